@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.22)
+project(saltus VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "A hybrid discrete/continuous simulation engine")
+
+option(SALTUS_FRONTEND "Build the model language and the saltus command" ${PROJECT_IS_TOP_LEVEL})
+option(SALTUS_TESTS "Build the tests and examples" OFF)
+option(SALTUS_BENCHMARKS "Build the benchmarks" OFF)
+option(SALTUS_NATIVE "Optimise for this machine's CPU" OFF)
+option(SALTUS_STRICT "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+include(GNUInstallDirs)
+include(cmake/layers.cmake)
+
+saltus_add_layer(core fmt::fmt Boost::headers Threads::Threads)
+saltus_add_layer(continuous saltus::core Eigen3::Eigen)
+
+if(SALTUS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(SALTUS_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

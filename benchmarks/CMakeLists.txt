@@ -1,0 +1,10 @@
+find_package(benchmark REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+if(sources)
+  add_executable(saltus_benchmarks ${sources})
+  target_link_libraries(saltus_benchmarks PRIVATE saltus::continuous benchmark::benchmark_main)
+  target_include_directories(saltus_benchmarks PRIVATE .)
+  saltus_set_flags(saltus_benchmarks)
+  target_compile_options(saltus_benchmarks PRIVATE -O3 -march=native)
+endif()

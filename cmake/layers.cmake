@@ -1,0 +1,32 @@
+# The flags of every target that this project builds. None of them reaches a user's targets.
+function(saltus_set_flags target)
+  target_compile_options(${target} PRIVATE
+    -ffp-contract=off -fno-math-errno
+    -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+    $<$<BOOL:${SALTUS_STRICT}>:-Werror>
+    $<$<BOOL:${SALTUS_NATIVE}>:-march=native>)
+endfunction()
+
+# Makes the library saltus::<layer> from the folder of that name. It sees its own headers as
+# <saltus/layer/...> and those of the layers that it links to, so includes can only point down.
+function(saltus_add_layer layer)
+  set(folder ${PROJECT_SOURCE_DIR}/${layer})
+  set(headers ${PROJECT_BINARY_DIR}/include/${layer})
+  file(MAKE_DIRECTORY ${headers}/saltus)
+  file(CREATE_LINK ${folder} ${headers}/saltus/${layer} SYMBOLIC)
+
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(saltus_${layer} STATIC ${sources})
+  add_library(saltus::${layer} ALIAS saltus_${layer})
+  set_target_properties(saltus_${layer} PROPERTIES EXPORT_NAME ${layer})
+  target_compile_features(saltus_${layer} PUBLIC cxx_std_20)
+  target_include_directories(saltus_${layer} PUBLIC
+    $<BUILD_INTERFACE:${headers}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(saltus_${layer} PUBLIC ${ARGN})
+  saltus_set_flags(saltus_${layer})
+
+  install(TARGETS saltus_${layer} EXPORT saltus)
+  install(DIRECTORY ${folder} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/saltus
+          FILES_MATCHING PATTERN "*.hpp")
+endfunction()

@@ -1,0 +1,16 @@
+find_package(GTest REQUIRED CONFIG)
+include(GoogleTest)
+
+foreach(layer core continuous discrete frontend)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+  if(NOT TARGET saltus::${layer} OR NOT sources)
+    continue()
+  endif()
+  add_executable(${layer}_tests ${sources})
+  target_link_libraries(${layer}_tests PRIVATE saltus::${layer} GTest::gmock_main)
+  target_include_directories(${layer}_tests PRIVATE .)
+  saltus_set_flags(${layer}_tests)
+  # The work is done in the library; unoptimised tests compile three times as fast.
+  target_compile_options(${layer}_tests PRIVATE -O0)
+  gtest_discover_tests(${layer}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+endforeach()
