@@ -1,0 +1,60 @@
+#include <saltus/core/calendar/calendar.hpp>
+
+#include <algorithm>
+
+#include <saltus/core/errors.hpp>
+
+namespace saltus {
+
+using calendar_detail::after_all_times;
+
+void Calendar::refuse_nan() { throw ModelError("cannot book an event at a time that is NaN"); }
+
+void Calendar::add_slot() {
+  if (slots_.size() == no_slot) throw ModelError("cannot book over 4 billion events at once");
+  if (slots_.empty()) run_.reserve(short_run);
+  // Doubling would leave up to 16 bytes an entry unused.
+  if (slots_.size() == slots_.capacity()) slots_.reserve(short_run + slots_.size() * 3 / 2);
+  free_slot_ = static_cast<std::uint32_t>(slots_.size());
+  slots_.emplace_back();
+}
+
+/// Once insertions have cost as much as splitting the run would, it is split.
+void Calendar::insert_in_long_run(Record record) {
+  excess_moves_ += std::max(insert_sorted(run_, record), short_run / 2) - short_run / 2;
+  if (excess_moves_ <= 8 * run_.size()) return;
+  ladder_.take_back(run_);
+  advance();
+}
+
+/// Brings a live record to the end of the run, if there is one.
+void Calendar::advance() {
+  if (dead_ > size_) {
+    ladder_.gather(run_, [this](Record record) { return is_live(record); });
+    dead_ = 0;
+  }
+  while (true) {
+    for (; dead_ != 0 && !run_.empty() && !is_live(run_.back()); --dead_) run_.pop_back();
+    if (!run_.empty()) return;
+    excess_moves_ = 0;
+    run_end_ = after_all_times;
+    if (ladder_.empty()) return;
+
+    ladder_.next_run(run_, size_);
+    if (!ladder_.empty() || run_.size() > short_run) run_end_ = run_.front().key;
+    for (std::size_t ahead = 0; ahead < std::min(look_ahead + 1, run_.size()); ++ahead) {
+      __builtin_prefetch(&slots_[record_ahead(ahead).slot]);
+    }
+  }
+}
+
+void Calendar::clear() {
+  ladder_.gather(run_, [this](Record record) {
+    if (is_live(record)) release(record.slot);
+    return false;
+  });
+  dead_ = 0;
+  advance();
+}
+
+}  // namespace saltus
