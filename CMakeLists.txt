@@ -27,6 +27,9 @@ include(cmake/layers.cmake)
 
 saltus_add_layer(core fmt::fmt Boost::headers Threads::Threads)
 saltus_add_layer(continuous saltus::core Eigen3::Eigen)
+if(SALTUS_FRONTEND)
+  add_subdirectory(frontend)
+endif()
 
 if(SALTUS_TESTS)
   enable_testing()
