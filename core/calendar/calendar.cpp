@@ -42,10 +42,23 @@ void Calendar::advance() {
 
     ladder_.next_run(run_, size_);
     if (!ladder_.empty() || run_.size() > short_run) run_end_ = run_.front().key;
+    if (dead_ > size_ / 8) sweep_run();
     for (std::size_t ahead = 0; ahead < std::min(look_ahead + 1, run_.size()); ++ahead) {
       __builtin_prefetch(&slots_[record_ahead(ahead).slot]);
     }
   }
+}
+
+/// Drops the run's dead records without a branch, so that the slots' cache misses overlap. The
+/// first record stays, because it marks where the run ends.
+void Calendar::sweep_run() {
+  std::size_t kept = 1;
+  for (auto record = run_.begin() + 1; record != run_.end(); ++record) {
+    run_[kept] = *record;
+    kept += is_live(*record) ? 1 : 0;
+  }
+  dead_ -= run_.size() - kept;
+  run_.resize(kept);
 }
 
 void Calendar::clear() {

@@ -146,6 +146,7 @@ class Calendar {
   void add_slot();
   void insert_in_long_run(Record record);
   void advance();
+  void sweep_run();
 
   /// Between calls its last record is live, unless the calendar is empty.
   calendar_detail::SortedRun run_;

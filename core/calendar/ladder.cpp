@@ -10,6 +10,8 @@ namespace {
 /// The ends of this many buckets stay in the cache while a level fills.
 constexpr std::size_t most_buckets = 1024;
 
+constexpr std::size_t bins_per_record = 4;
+
 /// Insertion sorts this many records faster than another level would.
 constexpr std::size_t most_in_a_bin = 32;
 
@@ -65,23 +67,26 @@ Bucket Ladder::take_earliest() {
 
 void Ladder::next_run(SortedRun& run, std::size_t pending) {
   const std::size_t longest = longest_run(pending);
+  // Room for the longest at once, or each new longest run would allocate again.
+  run.reserve(std::bit_ceil(longest));
+  counts_.reserve(bins_per_record * std::bit_ceil(longest));
   while (true) {
     Bucket batch = take_earliest();
     const Grid span = Grid::around(batch);
     if (batch.size <= longest && try_sort(batch, span, run)) return;
-    split(batch, span, longest / 16);
+    split(batch, span, std::max(longest / 16, Chunk::capacity));
   }
 }
 
 void Ladder::take_back(SortedRun& run) {
   Bucket batch;
   for (; !run.empty(); run.pop_back()) pool_.append(batch, run.back());
-  split(batch, Grid::around(batch), 8);
+  split(batch, Grid::around(batch), Chunk::capacity / 2);
 }
 
 /// A counting sort into bins that mostly hold one record or none. Refuses a clustered batch.
 bool Ladder::try_sort(Bucket& batch, Grid span, SortedRun& run) {
-  const Grid bins = span.cut_into_at_most(4 * batch.size);
+  const Grid bins = span.cut_into_at_most(bins_per_record * batch.size);
   counts_.assign(bins.size(), 0);
   std::uint32_t* const counts = counts_.data();
   ChunkPool::for_each(batch, [=](Record record) { ++counts[bins.part_of(record.key)]; });
@@ -107,7 +112,7 @@ void Ladder::split(Bucket& batch, Grid span, std::size_t bucket_size) {
   const std::size_t begin = buckets_.size();
   if (span.least == span.greatest) {
     // Ties are in order already, and are only cut into short runs. No booking enters such a level.
-    constexpr std::size_t piece = 4 * Chunk::capacity;
+    constexpr std::size_t piece = 2 * Chunk::capacity;
     buckets_.resize(begin + (batch.size + piece - 1) / piece);
     Bucket* const earliest = &buckets_.back();
     std::size_t seen = 0;

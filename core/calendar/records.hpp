@@ -17,10 +17,14 @@ using Key = std::int64_t;
 
 inline constexpr Key after_all_times = std::numeric_limits<Key>::max();
 
-constexpr Key mirror_negatives(Key bits) { return bits ^ ((bits >> 63) & after_all_times); }
+/// Turns sign and magnitude into two's complement, and back. Both zeros become one key.
+constexpr Key mirror_negatives(Key bits) {
+  if (bits >= 0) [[likely]]
+    return bits;
+  return std::numeric_limits<Key>::min() - bits;
+}
 
-/// Adding zero turns -0 into +0, with which it must tie.
-constexpr Key key_of(double time) { return mirror_negatives(std::bit_cast<Key>(time + 0.0)); }
+constexpr Key key_of(double time) { return mirror_negatives(std::bit_cast<Key>(time)); }
 constexpr double time_of(Key key) { return std::bit_cast<double>(mirror_negatives(key)); }
 
 /// One booking. It is dead once its slot has moved on to another generation.
@@ -31,14 +35,17 @@ struct Record {
 };
 
 struct Chunk {
-  static constexpr std::size_t capacity = 16;
+  static constexpr std::size_t capacity = 32;
   Chunk* next;
+  /// Lets a reader fetch two chunks at once. Unset in a bucket's last two.
+  Chunk* after_next;
   std::array<Record, capacity> records;
 };
 
 /// Records in the order of their arrival, in chunks that a `ChunkPool` lends.
 struct Bucket {
   Chunk* head = nullptr;
+  Chunk* before_tail = nullptr;
   Chunk* tail = nullptr;
   std::size_t size = 0;
 };
@@ -65,12 +72,21 @@ class ChunkPool {
   }
 
  private:
+  static constexpr std::size_t records_in_a_line = 64 / sizeof(Record);
+
+  [[gnu::always_inline]] static void prefetch(const Chunk* chunk) {
+    __builtin_prefetch(chunk);
+    for (std::size_t i = records_in_a_line - 1; i < Chunk::capacity; i += records_in_a_line) {
+      __builtin_prefetch(&chunk->records[i]);
+    }
+  }
+
   template <class Visit, class Finish>
   static void walk(Bucket bucket, Visit visit, Finish finish) {
     Chunk* chunk = bucket.head;
     for (; bucket.size > Chunk::capacity; bucket.size -= Chunk::capacity) {
       Chunk* const next = chunk->next;
-      for (std::size_t i = 0; i < Chunk::capacity; i += 4) __builtin_prefetch(&next->records[i]);
+      if (bucket.size > 2 * Chunk::capacity) prefetch(chunk->after_next);
       for (const Record record : chunk->records) visit(record);
       finish(std::exchange(chunk, next));
     }
@@ -83,7 +99,9 @@ class ChunkPool {
     if (free_ == nullptr) grow();
     Chunk* const chunk = std::exchange(free_, free_->next);
     (bucket.tail != nullptr ? bucket.tail->next : bucket.head) = chunk;
-    bucket.tail = chunk;
+    if (bucket.before_tail != nullptr) bucket.before_tail->after_next = chunk;
+    bucket.before_tail = std::exchange(bucket.tail, chunk);
+    __builtin_prefetch(free_, 1);
   }
   void take_back(Chunk* chunk) { chunk->next = std::exchange(free_, chunk); }
   void grow();
