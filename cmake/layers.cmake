@@ -7,6 +7,11 @@ function(saltus_set_flags target)
     $<$<BOOL:${SALTUS_NATIVE}>:-march=native>)
 endfunction()
 
+# saltus::saltus stands for all layers.
+add_library(saltus_all INTERFACE)
+add_library(saltus::saltus ALIAS saltus_all)
+set_target_properties(saltus_all PROPERTIES EXPORT_NAME saltus)
+
 # Makes the library saltus::<layer> from the folder of that name. It sees its own headers as
 # <saltus/layer/...> and those of the layers that it links to, so includes can only point down.
 function(saltus_add_layer layer)
@@ -24,7 +29,14 @@ function(saltus_add_layer layer)
   target_include_directories(saltus_${layer} PUBLIC
     $<BUILD_INTERFACE:${headers}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   target_link_libraries(saltus_${layer} PUBLIC ${ARGN})
+  target_link_libraries(saltus_all INTERFACE saltus_${layer})
   saltus_set_flags(saltus_${layer})
+  if(Eigen3::Eigen IN_LIST ARGN)
+    # Eigen picks its alignment, and so its allocator, from -march. Were that to differ between the
+    # library and a program, one would free the other's vectors wrongly.
+    target_compile_definitions(saltus_${layer} PUBLIC
+      EIGEN_MAX_ALIGN_BYTES=64 EIGEN_MAX_STATIC_ALIGN_BYTES=64)
+  endif()
 
   install(TARGETS saltus_${layer} EXPORT saltus)
   install(DIRECTORY ${folder} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/saltus

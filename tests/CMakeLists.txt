@@ -1,16 +1,28 @@
 find_package(GTest REQUIRED CONFIG)
 include(GoogleTest)
 
+add_library(test_support OBJECT support/heap_use.cpp)
+target_compile_features(test_support PRIVATE cxx_std_20)
+saltus_set_flags(test_support)
+
 foreach(layer core continuous discrete frontend)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   if(NOT TARGET saltus::${layer} OR NOT sources)
     continue()
   endif()
   add_executable(${layer}_tests ${sources})
-  target_link_libraries(${layer}_tests PRIVATE saltus::${layer} GTest::gmock_main)
+  target_link_libraries(${layer}_tests PRIVATE saltus::${layer} test_support GTest::gmock_main)
   target_include_directories(${layer}_tests PRIVATE .)
   saltus_set_flags(${layer}_tests)
   # The work is done in the library; unoptimised tests compile three times as fast.
   target_compile_options(${layer}_tests PRIVATE -O0)
   gtest_discover_tests(${layer}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endforeach()
+
+# This one spends its time in inline code.
+set_source_files_properties(core/calendar/memory_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+add_test(NAME Install.ServesAnotherProject COMMAND ${CMAKE_COMMAND}
+  -DBUILD=${PROJECT_BINARY_DIR} -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/install
+  -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} -DFLAGS=${CMAKE_CXX_FLAGS}
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.cmake)

@@ -1,0 +1,22 @@
+# Each example is also a test, which passes if the example runs to its end.
+function(saltus_test_example file)
+  cmake_path(GET file FILENAME name)
+  add_test(NAME Example.${name} COMMAND ${ARGN})
+  set_tests_properties(Example.${name} PROPERTIES TIMEOUT 300)
+endfunction()
+
+file(GLOB programs CONFIGURE_DEPENDS *.cpp)
+foreach(program IN LISTS programs)
+  cmake_path(GET program STEM name)
+  add_executable(example_${name} ${program})
+  target_link_libraries(example_${name} PRIVATE saltus::saltus)
+  saltus_set_flags(example_${name})
+  saltus_test_example(${program} example_${name})
+endforeach()
+
+if(TARGET saltus)
+  file(GLOB models CONFIGURE_DEPENDS *.sal)
+  foreach(model IN LISTS models)
+    saltus_test_example(${model} saltus run ${model})
+  endforeach()
+endif()

@@ -1,0 +1,44 @@
+#include "heap_use.hpp"
+
+#include <malloc.h>
+
+#include <cstdlib>
+#include <new>
+
+namespace {
+
+thread_local saltus::HeapUse use;
+
+std::ptrdiff_t size_of(void* block) {
+  return static_cast<std::ptrdiff_t>(malloc_usable_size(block));
+}
+
+}  // namespace
+
+saltus::HeapUse saltus::heap_use() { return use; }
+
+// A sanitizer's runtime brings every form of its own, so none can be left to forward by default.
+void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
+  void* const block = std::malloc(size);
+  ++use.allocations;
+  use.bytes_held += size_of(block);
+  return block;
+}
+
+void* operator new(std::size_t size) {
+  if (void* const block = operator new(size, std::nothrow)) return block;
+  throw std::bad_alloc();
+}
+
+void operator delete(void* block) noexcept {
+  use.bytes_held -= size_of(block);
+  std::free(block);
+}
+
+void* operator new[](std::size_t size) { return operator new(size); }
+void* operator new[](std::size_t size, const std::nothrow_t& tag) noexcept {
+  return operator new(size, tag);
+}
+void operator delete(void* block, std::size_t) noexcept { operator delete(block); }
+void operator delete[](void* block) noexcept { operator delete(block); }
+void operator delete[](void* block, std::size_t) noexcept { operator delete(block); }

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+
+namespace saltus {
+
+/// What this thread has done with plain `new` and `delete`. Subtract two readings.
+struct HeapUse {
+  std::size_t allocations = 0;
+  std::ptrdiff_t bytes_held = 0;
+};
+
+HeapUse heap_use();
+
+}  // namespace saltus
