@@ -35,13 +35,13 @@ class EveryStepper : public testing::TestWithParam<Method> {
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(Steppers, EveryStepper,
-                         testing::Values(Method{"Dopri5", make_odeint_stepper},
-                                         Method{"UserDopri5", odeint_method(user_dopri5, 5)},
-                                         Method{"UserDegreeTooLow", odeint_method(user_dopri5, 3)},
-                                         Method{"UserBulirschStoer",
-                                                odeint_method(user_bulirsch_stoer, 10)}),
-                         [](const auto& method) { return method.param.name; });
+INSTANTIATE_TEST_SUITE_P(
+    Steppers, EveryStepper,
+    testing::Values(Method{"Dopri5", make_odeint_stepper}, Method{"Radau", make_implicit_stepper},
+                    Method{"UserDopri5", odeint_method(user_dopri5, 5)},
+                    Method{"UserDegreeTooLow", odeint_method(user_dopri5, 3)},
+                    Method{"UserBulirschStoer", odeint_method(user_bulirsch_stoer, 10)}),
+    [](const auto& method) { return method.param.name; });
 
 Rates oscillator(double frequency) {
   return [=](double, In x, Out out) {
@@ -212,6 +212,11 @@ TEST(Dopri5, ConvergesAtOrderFive) {
     EXPECT_NEAR(observed_order(factory, 1, 32), 5, 0.3);
     EXPECT_NEAR(observed_order(factory, 0.5, 32), 5, 0.3);
   }
+}
+
+TEST(Radau, ConvergesAtOrderFiveAtTheEndsAndFourBetween) {
+  EXPECT_NEAR(observed_order(make_implicit_stepper, 1, 8), 5, 0.3);
+  EXPECT_NEAR(observed_order(make_implicit_stepper, 0.2, 32), 4, 0.3);
 }
 
 TEST(UserStepper, BulirschStoerConvergesAtOrderFourOrMore) {
