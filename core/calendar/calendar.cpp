@@ -11,17 +11,18 @@ using calendar_detail::after_all_times;
 void Calendar::refuse_nan() { throw ModelError("cannot book an event at a time that is NaN"); }
 
 void Calendar::add_slot() {
-  if (slots_.size() == no_slot) throw ModelError("cannot book over 4 billion events at once");
+  if (slots_.size() == slot_of(no_serial))
+    throw ModelError("cannot book over 4 billion events at once");
   if (slots_.empty()) run_.reserve(short_run);
   // Doubling would leave up to 16 bytes an entry unused.
   if (slots_.size() == slots_.capacity()) slots_.reserve(short_run + slots_.size() * 3 / 2);
-  free_slot_ = static_cast<std::uint32_t>(slots_.size());
+  next_serial_ = slots_.size();
   slots_.emplace_back();
 }
 
 /// Once insertions have cost as much as splitting the run would, it is split.
 void Calendar::insert_in_long_run(Record record) {
-  excess_moves_ += std::max(insert_sorted(run_, record), short_run / 2) - short_run / 2;
+  excess_moves_ += std::max(insert_in_run(record), short_run / 2) - short_run / 2;
   if (excess_moves_ <= 8 * run_.size()) return;
   ladder_.take_back(run_);
   advance();
@@ -30,11 +31,11 @@ void Calendar::insert_in_long_run(Record record) {
 /// Brings a live record to the end of the run, if there is one.
 void Calendar::advance() {
   if (dead_ > size_) {
-    ladder_.gather(run_, [this](Record record) { return is_live(record); });
+    ladder_.gather(run_, [this](Record record) { return is_live(record.serial); });
     dead_ = 0;
   }
   while (true) {
-    for (; dead_ != 0 && !run_.empty() && !is_live(run_.back()); --dead_) run_.pop_back();
+    for (; dead_ != 0 && !run_.empty() && !is_live(serial_ahead(0)); --dead_) run_.pop_back();
     if (!run_.empty()) return;
     excess_moves_ = 0;
     run_end_ = after_all_times;
@@ -44,7 +45,7 @@ void Calendar::advance() {
     if (!ladder_.empty() || run_.size() > short_run) run_end_ = run_.front().key;
     if (dead_ > size_ / 8) sweep_run();
     for (std::size_t ahead = 0; ahead < std::min(look_ahead + 1, run_.size()); ++ahead) {
-      __builtin_prefetch(&slots_[record_ahead(ahead).slot]);
+      prefetch_slot(ahead);
     }
   }
 }
@@ -55,7 +56,7 @@ void Calendar::sweep_run() {
   std::size_t kept = 1;
   for (auto record = run_.begin() + 1; record != run_.end(); ++record) {
     run_[kept] = *record;
-    kept += is_live(*record) ? 1 : 0;
+    kept += is_live(record->serial) ? 1 : 0;
   }
   dead_ -= run_.size() - kept;
   run_.resize(kept);
@@ -63,7 +64,7 @@ void Calendar::sweep_run() {
 
 void Calendar::clear() {
   ladder_.gather(run_, [this](Record record) {
-    if (is_live(record)) release(record.slot);
+    if (is_live(record.serial)) release(record.serial);
     return false;
   });
   dead_ = 0;

@@ -21,8 +21,10 @@ namespace saltus {
 ///
 /// Every move keeps ties in order, so entries need no sequence number. Cancelling only moves a
 /// slot on to its next generation; dead records are swept out when they outnumber the living.
+/// Memory is allocated only at a new peak: under 100 bytes an entry, plus about 16 kB.
 class Calendar {
-  static constexpr std::uint32_t no_slot = std::numeric_limits<std::uint32_t>::max();
+  using Serial = calendar_detail::Serial;
+  static constexpr Serial no_serial = std::numeric_limits<Serial>::max();
 
  public:
   /// Names one booking, and never a later one. A default ticket names nothing.
@@ -33,10 +35,9 @@ class Calendar {
 
    private:
     friend Calendar;
-    Ticket(std::uint32_t slot, std::uint32_t generation) : slot_(slot), generation_(generation) {}
+    explicit Ticket(Serial serial) : serial_(serial) {}
 
-    std::uint32_t slot_ = no_slot;
-    std::uint32_t generation_ = 0;
+    Serial serial_ = no_serial;
   };
 
   struct Entry {
@@ -46,35 +47,33 @@ class Calendar {
 
   /// Takes any time but NaN (a `ModelError`), even one before the last popped. Of equal times, the
   /// first booked pops first.
-  Ticket book(double time, void* owner) {
+  [[gnu::always_inline]] Ticket book(double time, void* owner) {
     if (std::isnan(time)) refuse_nan();
-    if (free_slot_ == no_slot) add_slot();
-    const std::uint32_t index = free_slot_;
-    Slot& slot = slots_[index];
-    free_slot_ = slot.next_free;
+    if (next_serial_ == no_serial) add_slot();
+    const Record record{calendar_detail::key_of(time), next_serial_};
+    Slot& slot = slots_[slot_of(record.serial)];
+    next_serial_ = std::exchange(slot.serial, record.serial);
     slot.owner = owner;
     ++size_;
 
-    const Record record{calendar_detail::key_of(time), index, slot.generation};
     if (record.key >= run_end_) {
       ladder_.add(record);
     } else if (run_.size() < short_run) {
-      insert_sorted(run_, record);
+      insert_in_run(record);
     } else {
       insert_in_long_run(record);
     }
-    return {record.slot, record.generation};
+    return Ticket(record.serial);
   }
 
   /// False if the entry has been popped, cancelled or cleared, or the ticket names nothing.
   bool cancel(Ticket ticket) {
-    if (ticket.slot_ >= slots_.size() || slots_[ticket.slot_].generation != ticket.generation_) {
-      return false;
-    }
-    release(ticket.slot_);
+    const Serial serial = ticket.serial_;
+    if (slot_of(serial) >= slots_.size() || !is_live(serial)) return false;
+    release(serial);
     if (run_end_ == calendar_detail::after_all_times && dead_ == 0 && run_.size() <= short_run) {
-      erase_from_run(ticket.slot_);
-    } else if (++dead_ > size_ || run_.back().slot == ticket.slot_) {
+      erase_from_run(serial);
+    } else if (++dead_ > size_ || run_.back().serial == serial) {
       advance();
     }
     return true;
@@ -91,13 +90,13 @@ class Calendar {
 
   /// Removes the earliest entry. The calendar must not be empty.
   Entry pop() {
-    const Record record = run_.back();
+    const auto [key, serial] = run_.back();
     run_.pop_back();
-    const Entry entry{calendar_detail::time_of(record.key), slots_[record.slot].owner};
-    release(record.slot);
-    if (run_.size() > look_ahead) __builtin_prefetch(&slots_[record_ahead(look_ahead).slot]);
+    const Entry entry{calendar_detail::time_of(key), slots_[slot_of(serial)].owner};
+    release(serial);
+    if (run_.size() > look_ahead) prefetch_slot(look_ahead);
     if (run_.empty() ? run_end_ != calendar_detail::after_all_times
-                     : dead_ != 0 && !is_live(run_.back())) {
+                     : dead_ != 0 && !is_live(serial_ahead(0))) {
       advance();
     }
     return entry;
@@ -105,8 +104,8 @@ class Calendar {
 
   /// A hint for prefetching: the owner of about the entry that pops after `ahead` others, or null.
   void* upcoming(std::size_t ahead) const {
-    if (ahead >= run_.size() || !is_live(record_ahead(ahead))) return nullptr;
-    return slots_[record_ahead(ahead).slot].owner;
+    if (ahead >= run_.size() || !is_live(serial_ahead(ahead))) return nullptr;
+    return slots_[slot_of(serial_ahead(ahead))].owner;
   }
 
   /// Cancels every entry, and keeps the memory.
@@ -115,30 +114,50 @@ class Calendar {
  private:
   using Record = calendar_detail::Record;
 
+  /// A slot in use holds its booking's serial. A free one holds the next serial of the next free
+  /// slot, which matches no ticket of its own.
   struct Slot {
     void* owner = nullptr;
-    std::uint32_t generation = 0;
-    std::uint32_t next_free = no_slot;
+    Serial serial = no_serial;
   };
 
+  static constexpr Serial one_generation = Serial{1} << 32;
   static constexpr std::size_t short_run = 32;
   static constexpr std::size_t look_ahead = 16;
 
-  bool is_live(Record record) const { return slots_[record.slot].generation == record.generation; }
-  const Record& record_ahead(std::size_t ahead) const { return run_[run_.size() - 1 - ahead]; }
+  static std::size_t slot_of(Serial serial) { return serial % one_generation; }
+  bool is_live(Serial serial) const { return slots_[slot_of(serial)].serial == serial; }
+  Serial serial_ahead(std::size_t ahead) const { return run_[run_.size() - 1 - ahead].serial; }
 
-  /// A slot that has used up its generations is retired, so that no old ticket comes back to life.
-  void release(std::uint32_t index) {
-    --size_;
-    Slot& slot = slots_[index];
-    if (++slot.generation == std::numeric_limits<std::uint32_t>::max()) [[unlikely]]
-      return;
-    slot.next_free = std::exchange(free_slot_, index);
+  // Left to itself, GCC may drop a call to a function that only prefetches.
+  [[gnu::always_inline]] void prefetch_slot(std::size_t ahead) const {
+    __builtin_prefetch(&slots_[slot_of(serial_ahead(ahead))]);
   }
 
-  void erase_from_run(std::uint32_t slot) {
+  /// A slot that has used up its generations is retired, so that no old ticket comes back to life.
+  void release(Serial serial) {
+    --size_;
+    const Serial next = serial + one_generation;
+    slots_[slot_of(serial)].serial = next > serial ? std::exchange(next_serial_, next) : no_serial;
+  }
+
+  /// Inserts behind all records of the same or an earlier time, and returns how many those are.
+  /// Fields move one by one: a 16-byte load stalls on two 8-byte stores that are still in flight.
+  [[gnu::always_inline]] std::size_t insert_in_run(Record record) {
+    run_.push_back({});
+    Record* const first = run_.data();
+    Record* const last = &run_.back();
+    Record* place = last;
+    for (; place != first && place[-1].key <= record.key; --place) {
+      *place = {place[-1].key, place[-1].serial};
+    }
+    *place = record;
+    return static_cast<std::size_t>(last - place);
+  }
+
+  void erase_from_run(Serial serial) {
     Record* place = &run_.back();
-    for (Record carried = *place; carried.slot != slot;) std::swap(carried, *--place);
+    for (Record carried = *place; carried.serial != serial;) std::swap(carried, *--place);
     run_.pop_back();
   }
 
@@ -154,7 +173,7 @@ class Calendar {
   calendar_detail::Key run_end_ = calendar_detail::after_all_times;
   std::vector<Slot> slots_;
   std::size_t size_ = 0;
-  std::uint32_t free_slot_ = no_slot;
+  Serial next_serial_ = no_serial;
   std::size_t dead_ = 0;
   /// Records moved by insertions into this run, beyond what a short run would have cost.
   std::size_t excess_moves_ = 0;

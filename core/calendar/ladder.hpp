@@ -12,17 +12,6 @@ namespace saltus::calendar_detail {
 /// Records sorted from the last to fire down to the next, so that popping moves nothing.
 using SortedRun = std::vector<Record>;
 
-/// Inserts behind all records of the same or an earlier time. Returns how many those are.
-inline std::size_t insert_sorted(SortedRun& run, Record record) {
-  run.emplace_back();
-  Record* const first = run.data();
-  Record* const last = &run.back();
-  Record* place = last;
-  for (; place != first && place[-1].key <= record.key; --place) *place = place[-1];
-  *place = record;
-  return static_cast<std::size_t>(last - place);
-}
-
 /// The records whose turn is not yet near: levels of unsorted buckets, each finer and earlier than
 /// the one before it, and one far bucket for whatever is later than all levels.
 class Ladder {

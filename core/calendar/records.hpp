@@ -27,11 +27,13 @@ constexpr Key mirror_negatives(Key bits) {
 constexpr Key key_of(double time) { return mirror_negatives(std::bit_cast<Key>(time)); }
 constexpr double time_of(Key key) { return std::bit_cast<double>(mirror_negatives(key)); }
 
-/// One booking. It is dead once its slot has moved on to another generation.
+/// Names one booking: a slot in the low half, and a count of that slot's uses in the high half.
+using Serial = std::uint64_t;
+
+/// One booking. It is dead once its slot holds another serial.
 struct Record {
   Key key;
-  std::uint32_t slot;
-  std::uint32_t generation;
+  Serial serial;
 };
 
 struct Chunk {
