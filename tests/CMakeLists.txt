@@ -26,3 +26,7 @@ add_test(NAME Install.ServesAnotherProject COMMAND ${CMAKE_COMMAND}
   -DBUILD=${PROJECT_BINARY_DIR} -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/install
   -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} -DFLAGS=${CMAKE_CXX_FLAGS}
   -P ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.cmake)
+
+# Never built: it tells lint and editors how that project's source is compiled.
+add_library(installed_user OBJECT EXCLUDE_FROM_ALL install/user.cpp)
+target_link_libraries(installed_user PRIVATE saltus::saltus)
