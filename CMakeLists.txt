@@ -27,9 +27,9 @@ include(cmake/layers.cmake)
 
 saltus_add_layer(core fmt::fmt Boost::headers Threads::Threads)
 saltus_add_layer(continuous saltus::core Eigen3::Eigen)
-# Guarding complex arithmetic against infinities would take a third of a sparse solve.
+# Guarding complex arithmetic against infinities slows the solves; -O3 only slows the build.
 set_source_files_properties(continuous/steppers/shifted_lu.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>;$<$<CONFIG:Release>:-O2>")
 if(SALTUS_FRONTEND)
   add_subdirectory(frontend)
 endif()

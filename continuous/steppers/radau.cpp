@@ -136,8 +136,8 @@ class Radau final : public AdaptiveStepper {
   bool factorise(OdeSystem& system, const StepRequest& request, double length) {
     if (!jacobian_) {
       jacobian_ = std::make_unique<Jacobian>(cubics_.size(), system.sparsity());
-      real_lu_ = make_shifted_lu(*jacobian_);
-      complex_lu_ = make_shifted_lu(*jacobian_);
+      real_lu_ = make_shifted_lu(*jacobian_, true);
+      complex_lu_ = make_shifted_lu(*jacobian_, false);
     }
     if (age_ == Age::useless) {
       jacobian_->evaluate(system, request, start_rates(), length);

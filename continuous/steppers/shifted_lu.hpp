@@ -5,8 +5,8 @@
 
 namespace saltus {
 
-/// Solves (shift - length J) x = b for a Jacobian J. Real shifts take the complex path too, as each
-/// kind of Eigen solver takes seconds to compile.
+/// Solves (shift - length J) x = b for a Jacobian J. Vectors are complex even for a real shift,
+/// as each kind of Eigen solver takes seconds to compile.
 class ShiftedLu {
  public:
   using Complex = std::complex<double>;
@@ -18,7 +18,7 @@ class ShiftedLu {
   virtual void solve(std::span<const Complex> right, std::span<Complex> solution) const = 0;
 };
 
-/// Dense or sparse, as suits the Jacobian, which must outlive it.
-std::unique_ptr<ShiftedLu> make_shifted_lu(const Jacobian& jacobian);
+/// Banded, sparse or dense, as suits the Jacobian, which must outlive it.
+std::unique_ptr<ShiftedLu> make_shifted_lu(const Jacobian& jacobian, bool real_shift);
 
 }  // namespace saltus
