@@ -13,8 +13,8 @@ template <class Number>
 struct Cubic {
   Number first{}, second{}, third{};
 
-  constexpr Number value(double at) const { return at * (first + at * (second + at * third)); }
-  constexpr Number slope(double at) const { return first + at * (2.0 * second + 3 * at * third); }
+  Number value(double at) const { return at * (first + at * (second + at * third)); }
+  Number slope(double at) const { return first + at * (2.0 * second + 3 * at * third); }
 };
 
 // Radau IIA is the cubic whose slope is right at three nodes: (4 -+ sqrt 6) / 10 and 1, the roots
@@ -27,17 +27,15 @@ struct Mode {
   Complex shift;
   Cubic<Complex> shape;
 
-  constexpr explicit Mode(Complex root) : shift(root) {  // Solves p' - shift p = M.
+  explicit Mode(Complex root) : shift(root) {  // Solves p' - shift p = M.
     shape.first = -0.1;
     shape.second = (0.9 + shift * shape.first) / 2.0;
     shape.third = (-1.8 + shift * shape.second) / 3.0;
   }
 };
-constexpr Mode real_mode(3.6378342527444957);
-constexpr Mode complex_mode({2.6810828736277521, 3.0504301992474106});
 
 /// The weights that pick the first mode's share out of values at the nodes, by Cramer's rule.
-constexpr std::array<Complex, 3> share_of(const Mode& mode, const Mode& other, const Mode& third) {
+std::array<Complex, 3> share_of(const Mode& mode, const Mode& other, const Mode& third) {
   std::array<Complex, 3> weights;
   Complex determinant = 0;
   for (std::size_t i = 0; i < 3; ++i) {
@@ -50,9 +48,13 @@ constexpr std::array<Complex, 3> share_of(const Mode& mode, const Mode& other, c
   for (Complex& weight : weights) weight /= determinant;
   return weights;
 }
-constexpr Mode conjugate_mode(std::conj(complex_mode.shift));
-constexpr auto real_share = share_of(real_mode, complex_mode, conjugate_mode);
-constexpr auto complex_share = share_of(complex_mode, conjugate_mode, real_mode);
+
+struct Modes {
+  Mode real{3.6378342527444957};
+  Mode complex{Complex(2.6810828736277521, 3.0504301992474106)};
+  std::array<Complex, 3> real_share = share_of(real, complex, Mode(std::conj(complex.shift)));
+  std::array<Complex, 3> complex_share = share_of(complex, Mode(std::conj(complex.shift)), real);
+};
 
 // The cubic's defect at this fraction, filtered through the real mode's matrix, is 0.8 of its worst
 // error in a stiff state and 1.5 of that in a slow one. The margin is for events: they hand the
@@ -146,8 +148,8 @@ class Radau final : public AdaptiveStepper {
     }
     // Limits that are equal but for the clock's rounding share a factorisation.
     if (std::abs(length - factorised_length_) < 1e-3 * length) return true;
-    const bool regular = real_lu_->factorise(real_mode.shift, length) &&
-                         complex_lu_->factorise(complex_mode.shift, length);
+    const bool regular = real_lu_->factorise(modes_.real.shift, length) &&
+                         complex_lu_->factorise(modes_.complex.shift, length);
     factorised_length_ = regular ? length : 0;
     return regular;
   }
@@ -180,13 +182,14 @@ class Radau final : public AdaptiveStepper {
 
   /// One Newton iteration; returns the size of its change.
   WorstError improve(OdeSystem& system, const StepRequest& request, double length) {
+    const Modes modes = modes_;  // A local copy stays in registers through the loops.
     std::fill(real_right_.begin(), real_right_.end(), 0.0);
     std::fill(complex_right_.begin(), complex_right_.end(), 0.0);
     for (std::size_t node = 0; node < nodes.size(); ++node) {
       find_defect(system, request, length, nodes[node]);
       for (std::size_t i = 0; i < cubics_.size(); ++i) {
-        real_right_[i] += real_share[node].real() * defect_[i];
-        complex_right_[i] += complex_share[node] * defect_[i];
+        real_right_[i] += modes.real_share[node].real() * defect_[i];
+        complex_right_[i] += modes.complex_share[node] * defect_[i];
       }
     }
     real_lu_->solve(real_right_, real_solution_);
@@ -195,9 +198,9 @@ class Radau final : public AdaptiveStepper {
     WorstError worst;
     for (std::size_t i = 0; i < cubics_.size(); ++i) {
       const auto combine = [&](Complex Cubic<Complex>::* term) {
-        const Complex paired = complex_mode.shape.*term;
+        const Complex paired = modes.complex.shape.*term;
         const Complex amount = complex_solution_[i];
-        return (real_mode.shape.*term).real() * real_solution_[i].real() +
+        return (modes.real.shape.*term).real() * real_solution_[i].real() +
                2 * (paired.real() * amount.real() - paired.imag() * amount.imag());
       };
       const Cubic<double> change = {combine(&Cubic<Complex>::first),
@@ -241,6 +244,7 @@ class Radau final : public AdaptiveStepper {
     age_ = iterations_ > 3 ? Age::useless : Age::old;
   }
 
+  Modes modes_;
   std::unique_ptr<Jacobian> jacobian_;
   std::unique_ptr<ShiftedLu> real_lu_, complex_lu_;
   Age age_ = Age::useless;

@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <fstream>
@@ -37,9 +38,7 @@ TEST_F(Csv, ReadsEveryWayOfSavingATableAlike) {
            "\xEF\xBB\xBF\"Day\",\"MM\"\r\n\"0\",\"1.5\"\r\n\"2\",\"-2,500.25\"",
            "day,mm\r0,1.5\r2,-2500.25\r",
            "sep=;\nday;mm\n0;1,5\n2;-2.500,25\n",
-           "day\tmm\n0,0\t1,5\n2,0\t\xE2\x88\x92"
-           "2\xC2\xA0"
-           "500,25\n",
+           "day\tmm\n0,0\t1,5\n2,0\t\u22122\u00A0500,25\n",
            "day | mm\n0 | +1.5\n2 | -2.50025E+03\n",
            "day   mm\n  0   1.5\n  2  -2500.25\n",
            "Rain, by day; 2026\nStation,7\n\nday, mm ,\n,,\n0, 1.5,\n  \n2, -2500.25,\n,,\n",
@@ -88,7 +87,7 @@ TEST_F(Csv, ReadsDatesAsDaysSinceTheFirstRow) {
                                            {"45325", "45365"},
                                            {"2024-02-03T01:00+01:00", "2024-03-13T19:30-0430"},
                                            {"2/3/2024 12:00 PM", "3/14/2024 12:00:00"}}) {
-    EXPECT_THAT(unnamed("date,mm\n" + first + ",1\n" + second + ",2\n").x, ElementsAre(0, 40))
+    EXPECT_THAT(unnamed(fmt::format("date,mm\n{},1\n{},2\n", first, second)).x, ElementsAre(0, 40))
         << first;
   }
   EXPECT_THAT(unnamed("2026-01-01 06:00,1\n2026-01-02T00:00:00Z,1").x, ElementsAre(0, 0.75));
