@@ -1,5 +1,7 @@
 #pragma once
 
+#include <saltus/core/random/keep_scalar.hpp>
+
 #include <array>
 #include <cstdint>
 #include <string_view>
@@ -12,17 +14,20 @@ template <class Word>
 struct Xoshiro {
   std::array<Word, 4> state;
 
-  [[gnu::always_inline]] constexpr void step(Word& bits) {
-    auto& [a, b, c, d] = state;
+  [[gnu::always_inline]] void step(Word& bits) {
+    auto [a, b, c, d] = state;
     const Word sum = a + d;
     bits = ((sum << 23) | (sum >> 41)) + a;
     const Word shifted = b << 17;
     c ^= a;
     d ^= b;
-    b ^= c;
-    a ^= d;
-    c ^= shifted;
-    d = (d << 45) | (d >> 19);
+    state[0] = a ^ d;
+    keep_scalar(state[0]);
+    state[1] = b ^ c;
+    keep_scalar(state[1]);
+    state[2] = c ^ shifted;
+    keep_scalar(state[2]);
+    state[3] = (d << 45) | (d >> 19);
   }
 };
 

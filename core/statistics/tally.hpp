@@ -1,5 +1,7 @@
 #pragma once
 
+#include <saltus/core/random/keep_scalar.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
@@ -56,7 +58,9 @@ class WeightedTally {
     const double offset = mean - center_;
     const double shift = offset * (weight / (weight_ + weight));
     squares_ += squares + offset * weight_ * shift;
+    keep_scalar(squares_);
     center_ += shift;
+    keep_scalar(center_);
     weight_ += weight;
   }
 
