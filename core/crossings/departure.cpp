@@ -1,0 +1,41 @@
+#include <algorithm>
+#include <saltus/core/crossings/departure.hpp>
+
+namespace saltus {
+namespace {
+
+/// A higher derivative is zero at a time that another crossing located, to that one's accuracy.
+constexpr double allowance_for_higher_derivatives = 128;
+
+}  // namespace
+
+Departure depart(Patch& patch, const Time& start, const Stance& stance) {
+  const std::span<double> terms = patch.polynomial();
+  const double resolution = resolution_at(start) / patch.unit;
+  if (terms.size() > 1 && terms[1] * stance.lean < 0) terms[1] = 0;
+
+  Departure departure;
+  double passed = 0;
+  for (std::size_t excursion = 0; excursion < terms.size(); ++excursion) {
+    terms[0] = 0;
+    const auto lead = std::find_if(terms.begin(), terms.end(), [](double c) { return c != 0; });
+    if (lead == terms.end()) return {.stalled = true};
+    departure.side = sign_of(*lead);
+    departure.stalled = excursion > 0 || lead != terms.begin() + 1;
+
+    const double root = first_root(terms, patch.limit - passed, patch.noise);
+    const bool brief =
+        root <= resolution * (departure.stalled ? allowance_for_higher_derivatives : 1);
+    const bool shallow = (departure.stalled || stance.arrived) && root < infinity &&
+                         std::abs(value_at(terms, root / 2)) <= patch.noise;
+    if (!brief && !shallow) {
+      departure.root = passed + root;
+      break;
+    }
+    shift(terms, root, terms.size());
+    passed += root;
+  }
+  return departure;
+}
+
+}  // namespace saltus

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <saltus/core/crossings/expansion.hpp>
+
+namespace saltus {
+
+/// What a surface knows of its past that the present segments do not show.
+struct Stance {
+  bool arrived = false;  ///< A crossing was located here, so the value is zero whatever it reads.
+  double residual = 0;   ///< The size of what round-off left at the last crossing.
+  double lean = 0;       ///< The side to which a slide has just let go.
+};
+
+/// Where a gap `left - right` stands now, and when that next needs a look.
+struct Outlook {
+  enum class Wake : std::uint8_t {
+    arrival,  ///< It reaches zero.
+    leap,     ///< It changes sign at a pole, or becomes defined or undefined.
+    resume    ///< The search has done its share of work, and goes on from there.
+  };
+
+  double side = 0;  ///< Just after now: -1, 1, 0 while it stays at zero, or not a number.
+  double value = 0;
+  double band = 0;
+  bool on_boundary = false;
+  bool stalled = false;  ///< On the boundary, with no speed to speak of.
+  Wake wake = Wake::arrival;
+  Time next = never;
+};
+
+/// Finds the side of the gap and its first crossing on the present segments.
+/// `window` is the length of stretch to try first, and is updated for the next search.
+Outlook look_ahead(Expansion& gap, const Time& now, const Stance& stance, double& window);
+
+}  // namespace saltus

@@ -1,0 +1,140 @@
+#pragma once
+
+#include <saltus/core/expression/tape.hpp>
+#include <span>
+#include <vector>
+
+namespace saltus {
+
+/// The highest power of time in any polynomial that the engine makes.
+inline constexpr std::size_t max_degree = 31;
+
+/// One curve's Taylor coefficients.
+template <class Number>
+using Row = std::array<Number, max_degree + 1>;
+
+/// Computes the Taylor coefficients of smooth expressions from those of their inputs, an order at
+/// a time, so that an ODE can feed each order back. The first rows are the `curve` inputs.
+class Series {
+ public:
+  /// What `degree` gives for anything but a polynomial of at most `max_degree`.
+  static constexpr std::size_t unbounded = max_degree + 1;
+
+  Series() = default;
+
+  /// The moving inputs come first. The outputs hold no switch on anything that moves.
+  Series(std::span<const Expr> inputs, std::span<const Expr> outputs);
+
+  /// Gives order 0. Its first outputs are the series' own.
+  const Tape& tape() const { return tape_; }
+  std::size_t row_count() const { return row_count_; }
+
+  /// Whether each output is a steady combination of the inputs plus a steady offset.
+  bool is_affine() const { return steps_.empty(); }
+
+  /// An affine output's factor on one input, once the tape has run.
+  double factor(std::size_t output, std::size_t input, const double* registers) const {
+    for (const Term& term : terms_of(outputs_[output])) {
+      if (term.row == input) return registers[term.factor];
+    }
+    return 0;
+  }
+
+  /// Fills in the degrees of all rows from those of the inputs, which are set already.
+  void spread_degrees(std::size_t* degrees) const;
+  std::size_t degree(std::size_t output, const std::size_t* degrees) const {
+    return highest(outputs_[output], degrees);
+  }
+
+  /// Rows that hold a root or a fractional power. Their series run on below zero, wrongly.
+  std::span<const std::uint32_t> root_rows() const { return root_rows_; }
+
+  /// Takes order 0 of the inner rows from the registers, once the tape has run.
+  template <class Number>
+  void seed(const Number* registers, Row<Number>* rows) const {
+    for (const Seed& seed : seeds_) rows[seed.row][0] = registers[seed.source];
+  }
+
+  /// Computes order k > 0 of the inner rows. The inputs must be known up to k.
+  template <class Number, class Order>
+  [[gnu::always_inline]] void advance(Order k, const Number* registers, Row<Number>* rows) const {
+    for (const Step& step : steps_) {
+      Row<Number>& out = rows[step.out];
+      if (step.kind == Kind::product) {
+        out[k] = convolve(rows[step.a], rows[step.b], k);
+      } else if (step.kind == Kind::sum) {
+        out[k] = combine({step.a, step.b}, k, registers, rows);
+      } else if (step.kind == Kind::quotient) {
+        out[k] = 0;
+        out[k] = (rows[step.a][k] - convolve(out, rows[step.b], k)) / rows[step.b][0];
+      } else {
+        out[k] = chain(rows[step.a], rows[step.b], k);
+      }
+    }
+  }
+
+  /// Order k > 0 of an output, after `advance`.
+  template <class Number>
+  [[gnu::always_inline]] Number output(std::size_t index, std::size_t k, const Number* registers,
+                                       const Row<Number>* rows) const {
+    return combine(outputs_[index], k, registers, rows);
+  }
+
+ private:
+  class Builder;
+
+  enum class Kind : std::uint8_t { sum, product, quotient, chain };
+  struct Step {
+    Kind kind;
+    std::uint32_t out, a, b;  ///< Rows; for a sum, `a` and `b` bound its terms.
+  };
+  struct Term {
+    std::uint32_t row, factor;
+  };
+  struct Range {
+    std::uint32_t first, end;
+  };
+  struct Seed {
+    std::uint32_t row, source;
+  };
+
+  std::span<const Term> terms_of(Range range) const {
+    return {terms_.data() + range.first, terms_.data() + range.end};
+  }
+  std::size_t highest(Range range, const std::size_t* degrees) const;
+
+  template <class Number>
+  [[gnu::always_inline]] Number combine(Range range, std::size_t k, const Number* registers,
+                                        const Row<Number>* rows) const {
+    Number total = 0;
+    for (const Term& term : terms_of(range)) total += registers[term.factor] * rows[term.row][k];
+    return total;
+  }
+
+  /// The two products with order k come last, as they are the last to become known.
+  template <class Number, class Order>
+  [[gnu::always_inline]] static Number convolve(const Row<Number>& a, const Row<Number>& b,
+                                                Order k) {
+    Number total = k % 2 == 0 ? a[k / 2] * b[k / 2] : Number(0);
+    for (std::size_t j = (k + 1) / 2; j-- > 0;) total += a[j] * b[k - j] + a[k - j] * b[j];
+    return total;
+  }
+
+  /// Order k of f(a), from f' = slope * a'.
+  template <class Number, class Order>
+  static Number chain(const Row<Number>& a, const Row<Number>& slope, Order k) {
+    Number total = 0;
+    for (std::size_t j = 1; j <= k; ++j) total += static_cast<double>(j) * slope[k - j] * a[j];
+    return total * (1 / static_cast<double>(k));
+  }
+
+  Tape tape_;
+  std::vector<Step> steps_;
+  std::vector<Term> terms_;
+  std::vector<Range> outputs_;
+  std::vector<Seed> seeds_;
+  std::vector<std::uint32_t> root_rows_;
+  std::size_t row_count_ = 0;
+};
+
+}  // namespace saltus

@@ -1,0 +1,71 @@
+#include <saltus/core/expression/text.hpp>
+#include <saltus/core/kernel/instance.hpp>
+
+namespace saltus {
+
+Instance::Instance(Kernel& kernel, std::shared_ptr<const Program> program,
+                   std::span<Track* const> imports)
+    : kernel_(kernel),
+      program_(std::move(program)),
+      arena_(128 * program_->symbols.variables.size() + 384 * program_->makers.size()),
+      tracks_(program_->symbols.variables.size(), &arena_),
+      components_(&arena_),
+      slots_(program_->symbols.slot_count, &arena_) {
+  tracks_[0] = imports.front();
+  for (std::size_t id = 1, next = 1; next < imports.size(); ++id) {
+    if (program_->symbols.variables.at(id).kind == VariableInfo::Kind::import) {
+      tracks_[id] = imports[next++];
+    }
+  }
+  components_.reserve(program_->makers.size());
+  try {
+    for (const Program::Maker& maker : program_->makers) {
+      Component* component = components_.emplace_back(maker.make(*this, maker.plan.get()));
+      if (maker.slot != Program::no_slot) slots_[maker.slot] = component;
+    }
+  } catch (...) {
+    destroy_components();
+    throw;
+  }
+  for (std::uint32_t id = 1; id < tracks_.size(); ++id) claim({id});
+  for (Component* component : components_) kernel_.adopt(*component);
+}
+
+Instance::~Instance() { destroy_components(); }
+
+void Instance::destroy_components() {
+  kernel_.retire(components_);
+  for (auto last = components_.rbegin(); last != components_.rend(); ++last) std::destroy_at(*last);
+  for (const auto& [track, history] : histories_) track->history = nullptr;
+}
+
+Track& Instance::claim(Variable variable) {
+  Track*& track = tracks_[variable.id];
+  if (track == nullptr) {
+    const VariableInfo& info = program_->symbols.variables[variable.id];
+    track = std::construct_at(allocate<Track>(1));
+    track->moves = info.moves;
+    track->is_read_only = info.kind != VariableInfo::Kind::state;
+  }
+  return *track;
+}
+
+History& Instance::history(Track& track) {
+  if (track.history == nullptr) {
+    track.history = histories_.emplace_back(&track, std::make_unique<History>()).second.get();
+    track.history->append(kernel_.time(), kernel_.segment(track), Change::jump);
+  }
+  return *track.history;
+}
+
+std::string Instance::text(const Expr& expr) const {
+  return to_text(expr, [this](Variable variable) { return name(variable); });
+}
+
+std::string Instance::why_undefined(const Expr& expr) const {
+  const std::string cause = saltus::why_undefined(
+      expr, [this](Variable variable) { return kernel_.value(track(variable)); });
+  return cause.empty() ? cause : ": " + cause;
+}
+
+}  // namespace saltus

@@ -1,0 +1,171 @@
+#include <fmt/core.h>
+
+#include <bit>
+#include <saltus/core/kernel/kernel.hpp>
+
+namespace saltus {
+namespace {
+
+/// A wave with this many predictions will never end.
+constexpr std::uint64_t most_predictions_in_a_wave = 20'000'000;
+
+}  // namespace
+
+void Component::fire(Kernel& kernel) { kernel.touch(*this, Change::smooth); }
+void Component::tick(Kernel& kernel) { kernel.touch(*this, Change::smooth); }
+void Component::assigned(Kernel& kernel, Track& /*track*/) { kernel.touch(*this, Change::jump); }
+
+void Component::serve_readers_of(const Track& track) {
+  traits_.passive = true;
+  for (const Subscription* link = track.readers; link != nullptr; link = link->next()) {
+    traits_.passive &= link->reader().traits_.passive;
+  }
+}
+
+Kernel::Kernel(Run& run, Options options)
+    : time_{options.from}, last_instant_(options.from), run_(run), options_(std::move(options)) {}
+
+void Kernel::join_instant(Component& component) {
+  if (component.booking_ == Component::Booking::agenda) return;
+  cancel(component);
+  component.due_ = time_;
+  component.agenda_slot_ = agenda_.add(component);
+  component.booking_ = Component::Booking::agenda;
+  if (!component.traits_.passive) ++live_bookings_;
+}
+
+void Kernel::withdraw(Component& component) {
+  if (component.booking_ == Component::Booking::calendar) {
+    calendar_.cancel(component.ticket_);
+  } else {
+    agenda_.withdraw(component.agenda_slot_);
+  }
+  component.booking_ = Component::Booking::none;
+  if (component.traits_.passive) return;
+  --live_bookings_;
+  ++counters_.cancellations;
+  if (tracer_) trace(TraceRecord::Verb::cancel, component);
+}
+
+void Kernel::adopt(Component& component) {
+  touch(component, Change::jump);
+  if (is_sliced() && component.traits_.ticks) tickers_.push_back(&component);
+}
+
+void Kernel::retire(std::span<Component* const> components) {
+  bool listed = false;
+  for (Component* component : components) {
+    cancel(*component);
+    listed |= std::exchange(component->stale_, false);
+  }
+  if (!tickers_.empty()) {
+    for (Component* component : components) component->traits_.ticks = false;
+    std::erase_if(tickers_, [](const Component* ticker) { return !ticker->traits_.ticks; });
+  }
+  if (!listed) return;
+  // The lists are linked one way, so take them apart and put back the others.
+  for (std::uint64_t stages = stale_stages_; stages != 0; stages &= stages - 1) {
+    const auto stage = static_cast<std::size_t>(std::countr_zero(stages));
+    const StaleList list = stale_[stage];
+    stale_stages_ &= ~(std::uint64_t{1} << stage);
+    for (Component* next = list.first; next != nullptr;) {
+      Component& other = *std::exchange(next, next == list.last ? nullptr : next->next_stale_);
+      if (other.stale_) list_as_stale(other, stage);
+    }
+  }
+}
+
+// Each predicts at the exact time of the change that it follows. So the sub-ulp remainder of one
+// event never leaks into the curves of an unrelated one that shares its instant.
+void Kernel::predict_stale() {
+  const Time resume = time_;
+  for (std::uint64_t count = 0; stale_stages_ != 0; ++count) {
+    StaleList& list = stale_[static_cast<std::size_t>(std::countr_zero(stale_stages_))];
+    Component& component = *list.first;
+    if (&component == list.last) stale_stages_ &= stale_stages_ - 1;
+    list.first = component.next_stale_;
+    component.stale_ = false;
+    time_ = component.stale_since_;
+    if (count > most_predictions_in_a_wave) [[unlikely]] {
+      fail(Failure::invalid, fmt::format("'{}' depends on itself at t = {}, with no delay between",
+                                         component.describe().name, now()));
+    }
+    component.predict(*this, std::exchange(component.worst_change_, Change::smooth));
+  }
+  time_ = resume;
+  ++wave_;
+}
+
+inline Component& Kernel::pop() { return *static_cast<Component*>(calendar_.pop().owner); }
+
+inline void Kernel::fire(Component& component) {
+  component.booking_ = Component::Booking::none;
+  if (!is_sliced()) time_ = component.due_;
+  if (!component.traits_.passive) {
+    --live_bookings_;
+    if (now() != last_instant_) {
+      last_instant_ = now();
+      firings_before_instant_ = counters_.firings;
+      ++counters_.instants;
+    }
+    counters_.firings += static_cast<std::uint64_t>(component.traits_.turn != Turn::internal);
+    if (counters_.firings - firings_before_instant_ > most_firings_in_an_instant) [[unlikely]] {
+      fail(Failure::cascade, fmt::format("'{}' is part of a cascade at t = {} that does not end",
+                                         component.describe().name, now()));
+    }
+    if (tracer_) [[unlikely]] {
+      trace(TraceRecord::Verb::fire, component);
+    }
+  }
+  component.fire(*this);
+}
+
+inline void Kernel::admit(Component& component) {
+  if (component.traits_.turn == Turn::internal) return fire(component);
+  component.agenda_slot_ = agenda_.add(component);
+  component.booking_ = Component::Booking::agenda;
+}
+
+void Kernel::run_next_instant() {
+  Component& first = pop();
+  const double instant = first.due_.rounded;
+  time_ = first.due_;
+  if (calendar_.next_time() != instant) [[likely]] {
+    fire(first);
+    if (is_quiet()) return;
+  } else {
+    admit(first);
+  }
+  run_until_quiet(instant);
+}
+
+void Kernel::run_tick(double time) {
+  time_ = {last_instant_ = time};
+  firings_before_instant_ = counters_.firings;
+  ++counters_.instants;
+  for (Component* ticker : tickers_) ticker->tick(*this);
+  run_until_quiet(with_slack(time));
+}
+
+void Kernel::run_until_quiet(double limit) {
+  do {
+    while (!stopped_ && calendar_.next_time() <= limit) admit(pop());
+    settle();
+    while (!stopped_) {
+      Component* next = agenda_.take();
+      if (next == nullptr) break;
+      fire(*next);
+      settle();
+    }
+  } while (!stopped_ && calendar_.next_time() <= limit);
+}
+
+void Kernel::fail(Failure kind, const std::string& message) const {
+  throw RunError(kind, now(), message);
+}
+
+void Kernel::trace(TraceRecord::Verb verb, const Component& component) const {
+  tracer_({verb, now(), component.due_.rounded, component.describe()});
+}
+
+}  // namespace saltus

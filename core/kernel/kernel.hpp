@@ -1,0 +1,206 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <saltus/core/calendar/calendar.hpp>
+#include <saltus/core/errors.hpp>
+#include <saltus/core/kernel/agenda.hpp>
+#include <saltus/core/kernel/component.hpp>
+#include <saltus/core/kernel/track.hpp>
+#include <saltus/core/kernel/workspace.hpp>
+#include <saltus/core/options.hpp>
+
+namespace saltus {
+
+class Run;
+
+/// The work that a run has done. Observers' own bookings are left out.
+struct Counters {
+  std::uint64_t instants = 0;  ///< Advances of the clock; under time slicing, ticks.
+  std::uint64_t bookings = 0;
+  std::uint64_t cancellations = 0;
+  std::uint64_t firings = 0;  ///< Of events, not of crossings or the ends of steps.
+  std::uint64_t integrator_steps = 0;
+};
+
+/// One thing that the calendar did.
+struct TraceRecord {
+  enum class Verb { book, cancel, fire };
+  Verb verb;
+  double now;
+  double due;
+  Description owner;
+};
+
+/// The clock, the calendar, and the spreading of changes from tracks to the components that read
+/// them. This is what components work with; actions work with `Run`.
+class Kernel {
+ public:
+  /// The most firings in one instant, of all components together.
+  static constexpr std::uint64_t most_firings_in_an_instant = 50'000'000;
+
+  Kernel(Run& run, Options options);
+
+  Run& run() const { return run_; }
+  const Options& options() const { return options_; }
+  bool is_sliced() const { return options_.slice > 0; }
+  Counters& counters() { return counters_; }
+  const Counters& counters() const { return counters_; }
+  Workspace& workspace() { return workspace_; }
+
+  const Time& time() const { return time_; }
+  double now() const { return time_.rounded; }
+
+  /// For a component's inner loop, which must stay short of `horizon()`.
+  void set_time(const Time& time) { time_ = time; }
+
+  /// Nothing outside the firing component happens, or is sampled, before this time.
+  double horizon() { return is_quiet() ? std::min(calendar_.next_time(), gate_) : now(); }
+
+  /// The first time on the calendar.
+  double next_time() { return calendar_.next_time(); }
+
+  /// Replaces the component's booking. `never` only cancels it.
+  void book(Component& component, const Time& due) {
+    if (component.is_booked()) cancel(component);
+    if (due.rounded == infinity) return;
+    component.due_ = due;
+    component.ticket_ = calendar_.book(due.rounded, &component);
+    component.booking_ = Component::Booking::calendar;
+    count_booking(component);
+  }
+
+  /// Lets the component fire within this instant, in its turn.
+  void join_instant(Component& component);
+
+  void cancel(Component& component) {
+    if (component.is_booked()) withdraw(component);
+  }
+
+  /// Starts a new component off: it predicts, and takes ticks if it wants them.
+  void adopt(Component& component);
+
+  /// Must precede the end of components in mid-run.
+  void retire(std::span<Component* const> components);
+
+  /// Has the component predict before anything else fires.
+  void touch(Component& component, Change change) {
+    component.worst_change_ = std::min(component.worst_change_, change);
+    if (component.stale_) return;
+    component.stale_ = true;
+    component.stale_since_ = time_;
+    const bool early = component.traits_.early && change == Change::jump;
+    const Stage stage = early ? Stage::switches : component.traits_.stage;
+    list_as_stale(component, static_cast<std::size_t>(stage));
+  }
+
+  const Segment& segment(Track& track) const {
+    if (track.is_view) [[unlikely]] {
+      track.writer->serve(*this, track);
+    }
+    return track.segment;
+  }
+  double value(Track& track) const { return segment(track).value_at(time_); }
+
+  /// Announces the segment that its writer has just put into the track.
+  void publish(Track& track, Change change) {
+    if (track.history != nullptr) [[unlikely]] {
+      track.history->append(time_, track.segment, change);
+    }
+    for (const Subscription* link = track.readers; link != nullptr; link = link->next()) {
+      touch(link->reader(), change);
+    }
+  }
+
+  /// Makes the track constant, and publishes that if it is news.
+  void hold(Track& track, double value, Change change = Change::jump) {
+    if (track.segment.terms == &track.constant && track.constant == value) return;
+    track.constant = value;
+    track.segment = {.terms = &track.constant};
+    publish(track, change);
+  }
+
+  /// Has all stale components predict. It runs after every firing.
+  void settle() {
+    if (stale_stages_ != 0) predict_stale();
+  }
+
+  /// Numbers the rounds of settling, from 1.
+  std::uint64_t wave() const { return wave_; }
+
+  [[noreturn]] void fail(Failure kind, const std::string& message) const;
+
+  /// Drops the rest of the instant, and ends the run.
+  void stop() { stopped_ = true; }
+  bool is_stopped() const { return stopped_; }
+
+  // What follows is for `Simulation`, which moves the clock.
+
+  /// Whether the current instant has nothing left to do.
+  bool is_quiet() const { return stale_stages_ == 0 && agenda_.empty(); }
+  bool has_live_bookings() const { return live_bookings_ > 0; }
+
+  /// Inner loops stop short of this time.
+  void set_gate(double time) { gate_ = time; }
+
+  /// Goes to the first time on the calendar, and runs that instant.
+  void run_next_instant();
+
+  /// Goes to the next tick of time slicing, and runs it.
+  void run_tick(double time);
+
+  /// Runs, at the present time, all that is booked up to `limit` and all that follows from it.
+  void run_until_quiet(double limit);
+
+  void set_tracer(std::function<void(const TraceRecord&)> tracer) { tracer_ = std::move(tracer); }
+
+ private:
+  struct StaleList {
+    Component* first;
+    Component* last;
+  };
+
+  void list_as_stale(Component& component, std::size_t stage) {
+    StaleList& list = stale_[stage];
+    const bool first = (stale_stages_ >> stage & 1) == 0;
+    (first ? list.first : list.last->next_stale_) = &component;
+    list.last = &component;
+    stale_stages_ |= std::uint64_t{1} << stage;
+  }
+
+  void count_booking(Component& component) {
+    if (component.traits_.passive) return;
+    ++live_bookings_;
+    ++counters_.bookings;
+    if (tracer_) [[unlikely]] {
+      trace(TraceRecord::Verb::book, component);
+    }
+  }
+
+  Component& pop();
+  void admit(Component& component);
+  void fire(Component& component);
+  void withdraw(Component& component);
+  void predict_stale();
+  void trace(TraceRecord::Verb verb, const Component& component) const;
+
+  Time time_;
+  std::uint64_t stale_stages_ = 0;
+  std::uint64_t wave_ = 1;
+  std::uint64_t live_bookings_ = 0;
+  std::uint64_t firings_before_instant_ = 0;
+  double last_instant_;
+  double gate_ = infinity;
+  bool stopped_ = false;
+  Counters counters_;
+  std::function<void(const TraceRecord&)> tracer_;
+  Run& run_;
+  Agenda agenda_;
+  std::vector<Component*> tickers_;
+  Calendar calendar_;
+  Options options_;
+  Workspace workspace_;
+  std::array<StaleList, 64> stale_;  ///< A list is meaningful while its bit is set.
+};
+
+}  // namespace saltus

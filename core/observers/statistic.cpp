@@ -1,0 +1,175 @@
+#include <saltus/core/compiler.hpp>
+#include <saltus/core/crossings/departure.hpp>
+#include <saltus/core/crossings/switches.hpp>
+#include <saltus/core/observers/statistic.hpp>
+#include <saltus/core/statistics/tally.hpp>
+
+namespace saltus {
+namespace {
+
+struct Point {
+  double time = not_a_number;
+  double value = not_a_number;
+};
+
+/// The mean and variance of a polynomial over [0, length].
+Piece moments_of(Polynomial given, double length, double weight) {
+  if (given.size() == 1) return {weight, given[0]};
+  Row<double> row;
+  const std::span<double> terms(row.data(), given.size());
+  std::copy(given.begin(), given.end(), terms.begin());
+  stretch(terms, length);
+  double rise = 0;
+  for (std::size_t k = 1; k < terms.size(); ++k) rise += terms[k] / static_cast<double>(k + 1);
+  terms[0] = -rise;
+  double variance = 0;
+  for (std::size_t k = 0; k + 1 < 2 * terms.size(); ++k) {
+    double coefficient = 0;
+    for (std::size_t j = k < terms.size() ? 0 : k + 1 - terms.size(); j <= k && j < terms.size();
+         ++j) {
+      coefficient += terms[j] * terms[k - j];
+    }
+    variance += coefficient / static_cast<double>(k + 1);
+  }
+  return {weight, given[0] + rise, std::max(variance, 0.0)};
+}
+
+struct Totals {
+  WeightedTally moments;
+  Point lowest, highest;
+
+  // A peak that recurs to within round-off keeps its first time.
+  void see(const Point& point) {
+    const double margin = 1e-13 * std::abs(point.value);
+    if (std::isnan(point.value)) return;
+    if (!(point.value + margin >= lowest.value)) lowest.time = point.time;
+    if (!(point.value - margin <= highest.value)) highest.time = point.time;
+    lowest.value = std::fmin(lowest.value, point.value);
+    highest.value = std::fmax(highest.value, point.value);
+  }
+};
+
+/// Holds its own patch of the curve, and adds up as much of it as came to pass.
+class CurveObserver final : public Component {
+ public:
+  struct Plan {
+    Binding binding;
+    Expr expr;
+  };
+
+  CurveObserver(Instance& instance, const Plan& plan)
+      : Component({.stage = Stage::observers, .passive = true, .ticks = true}),
+        inputs_(instance, *this, plan.binding),
+        start_(instance.kernel().time()),
+        plan_(plan),
+        instance_(instance) {
+    patch_.terms[0] = not_a_number;
+  }
+
+  void predict(Kernel& kernel, Change /*change*/) override {
+    add_patch(totals_, kernel.time());
+    start_ = kernel.time();
+    turns_.clear();
+    if (inputs_.moving().empty() || kernel.is_sliced()) {
+      patch_.terms[0] = inputs_.evaluate(kernel)[inputs_.shape().tape().output(0)];
+    } else {
+      follow(kernel);
+    }
+  }
+
+  void reset(Kernel& kernel) override {
+    totals_ = {};
+    start_ = kernel.time();
+    kernel.touch(*this, Change::smooth);
+  }
+
+  CurveSummary summary(const Run& run) const {
+    Totals totals;
+    if (!run.is_warming_up()) {
+      totals = totals_;
+      add_patch(totals, run.kernel().time());
+      totals.see(point_at(std::max(run.kernel().time() - start_, 0.0) / patch_.unit));
+    }
+    const auto& [moments, lowest, highest] = totals;
+    const bool observed = moments.weight() > 0;
+    const auto known = [&](double value) { return observed ? value : not_a_number; };
+    return {moments.weight(),    moments.integral(),   moments.mean(),     moments.stdev(),
+            known(lowest.value), known(highest.value), known(lowest.time), known(highest.time)};
+  }
+
+  Description describe() const override { return {"statistic", instance_.text(plan_.expr)}; }
+
+ private:
+  Point point_at(double x) const {
+    return {(start_ + x * patch_.unit).rounded, value_at(patch_.polynomial(), x)};
+  }
+
+  void add_patch(Totals& totals, const Time& until) const {
+    if (until.rounded <= start_.rounded) return;
+    const double length = until - start_;
+    totals.moments.add(moments_of(patch_.polynomial(), length / patch_.unit, length));
+    totals.see({start_.rounded, patch_.terms[0]});
+    if (patch_.count == 1) return;
+    for (const Point& turn : turns_) {
+      if (turn.time <= until.rounded) totals.see(turn);
+    }
+    totals.see(point_at(length / patch_.unit));
+  }
+
+  void follow(Kernel& kernel) {
+    Expansion curve(kernel, inputs_);
+    if (curve.as_polynomial(patch_)) {
+      kernel.cancel(*this);
+    } else {
+      fit(curve, curve.end() - start_);
+      const Time end = start_ + patch_.limit * patch_.unit;
+      kernel.book(*this, end < curve.end() && end > start_ ? end : never);
+    }
+    for (const double x : turning_points(patch_.polynomial(), patch_.limit)) {
+      const Time time = start_ + x * patch_.unit;
+      turns_.push_back({time.rounded, curve.value(time)});
+    }
+  }
+
+  void fit(Expansion& curve, double longest) {
+    const double finest = std::max({4 * resolution_at(start_), stride_, 1e-30});
+    double length = std::min(std::max(window_, finest), longest);
+    for (; !curve.fit(start_, length, patch_); length /= 4) {
+      if (length > finest && !curve.bounds(start_, length).empty()) continue;
+      // At a singularity, or where the curve is undefined, one value stands for a growing stretch.
+      patch_ = {.terms = {curve.value(start_ + length / 2)}, .unit = length, .limit = 1};
+      window_ = 2 * length;
+      stride_ = length > finest ? 0 : 1.25 * length;
+      return;
+    }
+    stride_ = 0;
+    if (length < longest || patch_.limit < 1) window_ = 2 * length * patch_.limit;
+  }
+
+  Inputs inputs_;
+  Time start_;
+  Totals totals_;
+  Patch patch_;
+  std::vector<Point> turns_;
+  double window_ = 1;
+  double stride_ = 0;
+  const Plan& plan_;
+  const Instance& instance_;
+};
+
+}  // namespace
+
+Statistic::Statistic(Model& model, const Expr& expr) : slot_(model.add_slot()) {
+  model.declare([expr, slot = slot_](Compiler& compiler) {
+    const Expr smooth = compiler.is_sliced()
+                            ? compiler.mark(expr)
+                            : compiler.switches().quantity(expr, {.use = Switches::Use::observer});
+    compiler.add<CurveObserver>({compiler.bind({smooth}), expr}, slot);
+  });
+}
+
+CurveSummary Statistic::read(const Run& run) const {
+  return static_cast<const CurveObserver&>(run.instance().slot(slot_)).summary(run);
+}
+
+}  // namespace saltus

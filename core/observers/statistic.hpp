@@ -1,0 +1,31 @@
+#pragma once
+
+#include <saltus/core/run.hpp>
+
+namespace saltus {
+
+/// A curve over the time since the warm-up, taken from its segments and not from samples.
+/// With no time observed, all but the duration are not a number.
+struct CurveSummary {
+  double duration;
+  double integral;
+  double mean;
+  double stdev;
+  double lowest;
+  double highest;
+  double time_of_lowest;  ///< The first, as is the next.
+  double time_of_highest;
+};
+
+/// Has every run follow an expression. Read it as `run[statistic].mean`, at any time.
+class Statistic {
+ public:
+  Statistic(Model& model, const Expr& expr);
+
+  CurveSummary read(const Run& run) const;
+
+ private:
+  std::uint32_t slot_;
+};
+
+}  // namespace saltus

@@ -1,0 +1,142 @@
+#include <fmt/core.h>
+
+#include <saltus/core/run.hpp>
+
+namespace saltus {
+namespace {
+
+constexpr std::array<double, 2> clock_terms{0, 1};
+
+Options checked(Options options) {
+  const auto require = [](bool holds, const char* name, double value, const char* wanted) {
+    if (!holds) throw ModelError(fmt::format("'{}' is {}; it must be {}", name, value, wanted));
+  };
+  const auto require_size = [&](const char* name, double value) {
+    require(value >= 0 && value < infinity, name, value, "finite, and 0 or more");
+  };
+  const auto [relative, absolute] = options.tolerance;
+  require(std::isfinite(options.from), "from", options.from, "finite");
+  require_size("warmup", options.warmup);
+  require_size("slice", options.slice);
+  require(options.slice == 0 || options.from + options.slice / 16 > options.from, "slice",
+          options.slice, "well above the clock's resolution");
+  require(relative >= 1e-15 && relative <= 0.1, "rtol", relative, "from 1e-15 to 0.1");
+  require(absolute > 0 && absolute < infinity, "atol", absolute, "finite and above 0");
+  return options;
+}
+
+}  // namespace
+
+double Amount::operator()(Run& run) const { return function_ ? function_(run) : run[formula_]; }
+
+Run::Clock::Clock() {
+  segment = {.terms = clock_terms.data(), .count = clock_terms.size()};
+  moves = is_read_only = true;
+}
+
+Run::Run(const Model& model, Options options)
+    : kernel_(*this, checked(std::move(options))),
+      instance_(kernel_, model.program(kernel_.is_sliced()), {&clock_import_, 1}),
+      labels_(symbols().labels.size()) {
+  const Options& given = kernel_.options();
+  streams_.reserve(symbols().stream_keys.size());
+  for (const std::uint64_t key : symbols().stream_keys) {
+    streams_.emplace_back(given.seed, given.replication, key, given.sampling);
+  }
+  set_initial_values();
+  if (given.warmup > 0) kernel_.book(warmup_, kernel_.time() + given.warmup);
+}
+
+Run::~Run() { kernel_.set_tracer({}); }
+
+void Run::set_initial_values() {
+  const auto start_at = [&](Variable variable, double value) {
+    if (std::isnan(value)) {
+      throw ModelError(
+          fmt::format("the initial value of '{}' is not a number", instance_.name(variable)));
+    }
+    kernel_.hold(track(variable), value);
+  };
+  std::vector<bool> replaced(options().values.empty() ? 0 : instance_.variable_count());
+  for (const auto& [variable, value] : options().values) {
+    if (track(variable).is_read_only &&
+        symbols().variables[variable.id].kind != VariableInfo::Kind::parameter) {
+      refuse_assignment(variable);
+    }
+    start_at(variable, value);
+    replaced[variable.id] = true;
+  }
+  for (const auto& [variable, amount] : symbols().initial_values) {
+    if (replaced.empty() || !replaced[variable.id]) start_at(variable, amount(*this));
+  }
+}
+
+Formula Run::observable(const Expr& expr) const {
+  const auto& blend = instance_.program().observable;
+  return Formula(blend ? blend(expr) : expr);
+}
+
+Time Run::future(const Time& time) const {
+  if (std::isnan(time.rounded)) throw ModelError("an event's time is not a number");
+  if (with_slack(time.rounded) < now()) {
+    throw ModelError(
+        fmt::format("an event is set for {}, which is past: the time is {}", time.rounded, now()));
+  }
+  return time.rounded < now() ? kernel_.time() : time;
+}
+
+EventId Run::schedule_at(double time, Action action) {
+  return scheduled_.book(kernel_, future({time}), std::move(action));
+}
+
+EventId Run::schedule_in(double delay, Action action) {
+  const Time due = kernel_.time() + delay;
+  return scheduled_.book(kernel_, delay >= 0 ? due : future(due), std::move(action));
+}
+
+bool Run::cancel(EventId event) { return scheduled_.cancel(kernel_, event); }
+
+bool Run::reschedule(EventId event, double time) {
+  return scheduled_.move(kernel_, event, future({time}));
+}
+
+void Run::log(Label label, const Action& action) {
+  const LabelState& state = labels_.at(label.index);
+  Track& count = instance_.track(label.count);
+  kernel_.hold(count, count.constant + 1);
+  for (const auto& observer : log_observers_) observer(*this, label);
+  for (const Observer& observer : state.before) observer(*this);
+  if (action) action(*this);
+  for (const Observer& observer : state.after) observer(*this);
+}
+
+std::uint64_t Run::count(Label label) const {
+  return static_cast<std::uint64_t>((*this)[label.count]);
+}
+
+std::uint64_t Run::count_since_warmup(Label label) const {
+  if (is_warming_up()) return 0;
+  return count(label) - static_cast<std::uint64_t>(labels_.at(label.index).count_in_warmup);
+}
+
+void Run::Warmup::fire(Kernel& kernel) {
+  Run& run = kernel.run();
+  for (const Label& label : run.symbols().labels) {
+    run.labels_[label.index].count_in_warmup = run[label.count];
+  }
+  for (Component* component : run.instance_.components()) component->reset(kernel);
+}
+
+void Run::refuse_assignment(Variable variable) const {
+  const std::string& name = instance_.name(variable);
+  if (!track(variable).is_read_only) {
+    throw ModelError(fmt::format("'{}' is assigned a value that is not a number", name));
+  }
+  throw ModelError(fmt::format("'{}' cannot be assigned; only a state can", name));
+}
+
+void Run::refuse_foreign(Variable variable) {
+  throw ModelError(fmt::format("variable {} belongs to another model", variable.id));
+}
+
+}  // namespace saltus
