@@ -1,0 +1,19 @@
+#pragma once
+
+#include <saltus/core/compiler.hpp>
+#include <span>
+#include <vector>
+
+namespace saltus {
+
+/// The `sign(gap)` nodes of an exposed expression: the surfaces across which it may jump.
+std::vector<Expr> signs_in(const Expr& exposed);
+
+/// Whether a gap varies smoothly with a state, and not only through another surface's side.
+bool moves_with(const Expr& gap, Variable state);
+
+/// Lets the state slide along each of these surfaces while the flow on both sides points at it.
+/// Every quantity compiled afterwards takes Filippov's blend of its values on the two sides.
+void allow_sliding(Compiler& compiler, std::span<const Expr> signs);
+
+}  // namespace saltus

@@ -1,0 +1,185 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <saltus/continuous/ode/block.hpp>
+#include <saltus/continuous/ode/closed_form.hpp>
+#include <saltus/continuous/ode/equations.hpp>
+#include <saltus/continuous/ode/pulses.hpp>
+#include <saltus/continuous/ode/taylor.hpp>
+
+namespace saltus {
+namespace {
+
+constexpr std::uint32_t most_unresolved_steps = 100'000;
+
+}  // namespace
+
+Block::Block(Instance& instance, const Plan& plan)
+    : Component({}), inputs_(instance, *this, plan.binding), plan_(plan), instance_(instance) {
+  for (Track* state : inputs_.moving().first(plan.size())) state->writer = this;
+  const Options& options = instance.kernel().options();
+  if (options.method == Method::automatic && plan.natives.empty() && !plan.stepper &&
+      plan.size() <= most_taylor_states) {
+    order_ = static_cast<std::uint8_t>(taylor_order(options.tolerance));
+    storage_ = instance.allocate<Row<double>>(plan.size());
+  }
+}
+
+void Block::fire(Kernel& kernel) {
+  if (failure_.outcome != Step::Outcome::taken) fail_to_integrate(instance_, plan_, failure_);
+  kernel.touch(*this, Change::smooth);
+}
+
+void Block::predict(Kernel& kernel, Change change) {
+  change = std::min(change, std::exchange(postponed_, Change::smooth));
+  const Time limit = inputs_.end(kernel);
+  if (limit <= kernel.time()) {
+    postponed_ = change;  // That input is about to publish its next segment.
+    return;
+  }
+  if (change != Change::smooth && integrator_) integrator_->interrupt();
+  double* registers = nullptr;
+  const Variant& variant = inputs_.prepare(kernel, registers);
+  const double available = limit - kernel.time();
+  Launch launch{kernel, inputs_, variant, registers, storage_, available};
+  const double length = freeze_states(kernel) ? advance(launch) : 0;
+
+  const Time end = length == 0 ? never : (length < available ? kernel.time() + length : limit);
+  for (Track* state : inputs_.moving().first(inputs_.shape().state_count())) {
+    state->segment.end = std::min(end, length == 0 ? never : limit);
+    kernel.publish(*state, integrated(change));
+  }
+  if (length == 0) [[unlikely]] {
+    give_up(kernel);
+  } else {
+    kernel.book(*this, end < limit ? end : never);  // At its input's end, that input wakes it.
+  }
+}
+
+// Makes each state a constant, its present value, which frees its storage for the next segment.
+bool Block::freeze_states(Kernel& kernel) {
+  failure_.outcome = Step::Outcome::taken;
+  for (std::size_t i = 0; i < inputs_.shape().state_count(); ++i) {
+    Track& state = *inputs_.moving()[i];
+    const Segment& old = state.segment;
+    const double age = old.is_constant() ? 0 : kernel.time() - old.origin;
+    state.constant = old.value(age);
+    state.segment = {.terms = &state.constant,
+                     .origin = kernel.time(),
+                     .noise = age == 0 ? old.noise : old.error(age)};
+    if (!(std::abs(state.constant) < largest_state)) failure_ = {Step::Outcome::diverged, 0, i};
+  }
+  if (unresolved_steps_ > most_unresolved_steps) failure_.outcome = Step::Outcome::diverged;
+  return failure_.outcome == Step::Outcome::taken;
+}
+
+double Block::advance(Launch& launch) {
+  if (order_ > 0) {
+    if (solve_as_polynomial(launch)) return infinity;
+    if (const double length = solve_in_closed_form(launch); length > 0) return length;
+  }
+  if (launch.variant.pulses.output_count() > 0) {
+    launch.longest = longest_before_pulse(launch, last_length_);
+  }
+  const double length = integrate(launch);
+  Kernel& kernel = launch.kernel;
+  ++kernel.counters().integrator_steps;
+  unresolved_steps_ = length < epsilon * std::abs(kernel.now()) ? unresolved_steps_ + 1 : 0;
+  // A sliver that an input's end cut off says nothing of the method's own steps.
+  const bool own_choice =
+      length < launch.longest || length > last_length_ || launch.variant.pulses.output_count() > 0;
+  if (length > 0 && length < infinity && own_choice) last_length_ = length;
+  return length;
+}
+
+double Block::integrate(Launch& launch) {
+  if (--steps_to_review_ == 0) {
+    const double bound = order_ > 0 ? 0.25 * order_ : 1.2;
+    steps_to_review_ = static_cast<std::int16_t>(
+        integrator().review(launch, std::min(last_length_, launch.longest), bound));
+  }
+  if (order_ > 0 && !(integrator_ && integrator_->is_stiff())) {
+    if (const double length = step_by_taylor(launch, order_, last_length_); length > 0) {
+      if (integrator_) integrator_->interrupt();
+      return length;
+    }
+  }
+  failure_ = integrator().step(launch);
+  return failure_.outcome == Step::Outcome::taken ? failure_.length : 0;
+}
+
+// The states hold still. The failure is booked a hair later, so that an event can still avert it.
+void Block::give_up(Kernel& kernel) {
+  kernel.book(*this, just_after(kernel.now()));
+  if (failure_.outcome != Step::Outcome::undefined) return;
+  for (const Track* track : inputs_.moving()) {
+    for (const Subscription* link = track->readers; link != nullptr; link = link->next()) {
+      link->reader().close_in(kernel);
+    }
+  }
+}
+
+Integrator& Block::integrator() {
+  if (!integrator_) integrator_ = std::make_unique<Integrator>(plan_, inputs_);
+  return *integrator_;
+}
+
+Description Block::describe() const {
+  const bool failed = failure_.outcome != Step::Outcome::taken;
+  return {failed ? "failure" : "step", state_names(instance_, plan_)};
+}
+
+std::string Block::method_for(const Variant& variant) const {
+  const std::string stiff = "; Radau IIA while stiff";
+  if (plan_.stepper) return "the stepper that the model gave" + stiff;
+  if (!plan_.natives.empty()) return "Odeint dopri5, as the right-hand side is native" + stiff;
+  if (plan_.size() > most_taylor_states) return "Odeint dopri5, as the block is large" + stiff;
+  if (order_ == 0) return "Odeint dopri5, as asked" + stiff;
+
+  const std::span<const Expr> rates = variant.outputs;
+  if (std::all_of(rates.begin(), rates.end(), [](const Expr& rate) { return rate.is(0); })) {
+    return "constant";
+  }
+  const std::vector<Expr> leaves = leaves_of(rates);
+  const bool follows = std::any_of(leaves.begin(), leaves.end(), [&](const Expr& leaf) {
+    return leaf.moves() && leaf.variable().id >= plan_.size();
+  });
+  const std::string taylor = fmt::format("Taylor series of order {}", order_);
+  if (variant.integrates_exactly) {
+    return follows
+               ? "exact polynomial, as the integral of its inputs; " + taylor + " if they are not"
+               : "exact polynomial, as nothing feeds back";
+  }
+  if (variant.series.is_affine() && plan_.size() <= 2) {
+    return follows ? "closed form while its inputs are constant, as it is linear; else " + taylor +
+                         stiff
+                   : "closed form, as it is linear with constant coefficients";
+  }
+  return taylor + ", as it is small and has no closed form" + stiff;
+}
+
+Description Block::explain(Kernel& kernel) {
+  std::string detail;
+  for (const Expr& scope : plan_.scopes) {
+    double* registers = nullptr;
+    inputs_.prepare(kernel, registers);
+    std::string arm;
+    for (const auto& [mode, index] : arm_tests(scope)) {
+      const std::vector<Variable>& slots = plan_.binding.variables;
+      for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+        if (slots[slot].id == mode.id) registers[slot] = index;
+      }
+      const std::vector<std::string>& arms = instance_.program().symbols.variables[mode.id].arms;
+      const auto place = static_cast<std::size_t>(std::max(index, 0.0));
+      arm +=
+          fmt::format("in {}: ", place < arms.size() ? arms[place] : instance_.text(mode == index));
+    }
+    if (arm.empty() && plan_.scopes.size() > 1) continue;
+    std::unique_ptr<Variant> spare;
+    detail +=
+        (detail.empty() ? "" : "\n") + arm + method_for(inputs_.shape().choose(registers, spare));
+  }
+  return {"block", state_names(instance_, plan_), detail};
+}
+
+}  // namespace saltus

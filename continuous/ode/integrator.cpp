@@ -1,0 +1,54 @@
+#include <algorithm>
+#include <saltus/continuous/ode/integrator.hpp>
+#include <saltus/continuous/steppers/methods.hpp>
+#include <saltus/continuous/steppers/stiffness.hpp>
+
+namespace saltus {
+
+Integrator::Integrator(const OdePlan& plan, const Inputs& inputs)
+    : plan_(plan), system_(plan, inputs), state_(plan.size()) {}
+
+void Integrator::begin(const Launch& launch) {
+  for (std::size_t i = 0; i < state_.size(); ++i) state_[i] = launch.state(i).constant;
+  system_.begin_step(launch.kernel, launch.variant.tape, launch.registers, launch.kernel.time());
+}
+
+Step Integrator::step(const Launch& launch) {
+  std::unique_ptr<Stepper>& stepper = stiff_ ? implicit_ : explicit_;
+  if (!stepper) {
+    const StepperFactory& general = plan_.stepper ? plan_.stepper : make_odeint_stepper;
+    stepper = stiff_ ? make_implicit_stepper(state_.size()) : general(state_.size());
+    if (stepper->degree() > max_degree) throw ModelError("a stepper's degree may be 31 at most");
+  }
+  if (std::exchange(last_used_, stepper.get()) != stepper.get()) stepper->restart();
+
+  begin(launch);
+  const std::size_t count = stepper->degree() + 1;
+  terms_.resize(state_.size() * count);
+  // The clock's remainder lets steps go far below one ulp.
+  const double shortest = std::max(1e-28 * std::abs(launch.kernel.now()), 1e-100);
+  const Step step = stepper->step(
+      system_, {state_, shortest, launch.longest, launch.kernel.options().tolerance}, terms_);
+  if (step.outcome != Step::Outcome::taken) {
+    interrupt();
+    return step;
+  }
+  for (std::size_t i = 0; i < state_.size(); ++i) {
+    launch.set_polynomial(i, {&terms_[i * count], count});
+  }
+  return step;
+}
+
+int Integrator::review(const Launch& launch, double length, double bound) {
+  constexpr int most_patience = 1000;
+  begin(launch);
+  const double product =
+      length * spectral_radius(system_, state_, launch.kernel.options().tolerance);
+  const bool stiff = product > (stiff_ ? 1.5 * bound : bound);
+  // Each return to the explicit method makes the next try wait longer.
+  if (stiff_ && !stiff) patience_ = std::min(2 * patience_, most_patience);
+  stiff_ = stiff;
+  return stiff_ ? 4 * first_patience : patience_;
+}
+
+}  // namespace saltus

@@ -1,0 +1,102 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <saltus/continuous/ode/system.hpp>
+
+namespace saltus {
+
+void PlanSystem::begin_step(const Kernel& kernel, const Tape& tape, double* registers,
+                            const Time& start) {
+  tape_ = &tape;
+  registers_ = registers;
+  start_ = start;
+  for (Track* track : inputs_.moving().subspan(plan_.size())) kernel.segment(*track);
+  tape.run_steady(registers);
+}
+
+void PlanSystem::rates(double time, std::span<const double> state, std::span<double> out) {
+  for (std::size_t i = 0; i < state.size(); ++i) registers_[i] = state[i];
+  for (std::size_t i = state.size(); i < inputs_.moving().size(); ++i) {
+    const Segment& curve = inputs_.moving()[i]->segment;
+    registers_[i] = curve.is_constant() ? *curve.terms : curve.value(start_ - curve.origin + time);
+  }
+  tape_->rerun(registers_);
+  for (std::size_t i = 0; i < out.size(); ++i) out[i] = registers_[tape_->output(i)];
+  for (const OdePlan::Native& native : plan_.natives) {
+    if (registers_[tape_->output(native.first_output)] != 0) add_native(native, time, state, out);
+  }
+}
+
+void PlanSystem::add_native(const OdePlan::Native& native, double time,
+                            std::span<const double> state, std::span<double> out) {
+  const std::size_t size = native.states.size();
+  arguments_.resize(2 * size + native.rates->inputs.size());
+  const std::span<double> own(arguments_.data(), size);
+  const std::span<double> rates(arguments_.data() + size, size);
+  const std::span<double> inputs = std::span(arguments_).subspan(2 * size);
+  for (std::size_t i = 0; i < size; ++i) {
+    own[i] = state[native.states[i]];
+    rates[i] = 0;
+  }
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    inputs[i] = registers_[tape_->output(native.first_output + 1 + i)];
+  }
+  native.rates->function(start_.rounded + (start_.remainder + time), own, inputs, rates);
+  for (std::size_t i = 0; i < size; ++i) out[native.states[i]] += rates[i];
+}
+
+const Sparsity& PlanSystem::sparsity() {
+  if (sparsity_) return *sparsity_;
+  const std::span<const Expr> outputs = inputs_.shape().outputs();
+  const auto add_states_read = [&](std::span<const Expr> exprs, std::vector<std::uint32_t>& row) {
+    for (const Expr& leaf : leaves_of(exprs)) {
+      if (leaf.variable().id < plan_.size()) row.push_back(leaf.variable().id);
+    }
+  };
+  Sparsity& rows = sparsity_.emplace(plan_.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) add_states_read(outputs.subspan(i, 1), rows[i]);
+  for (const OdePlan::Native& native : plan_.natives) {
+    if (native.rates->sparsity.empty()) return sparsity_.emplace();
+    for (std::size_t i = 0; i < native.states.size(); ++i) {
+      std::vector<std::uint32_t>& row = rows[native.states[i]];
+      add_states_read(outputs.subspan(native.first_output + 1, native.rates->inputs.size()), row);
+      for (const std::uint32_t column : native.rates->sparsity[i]) {
+        row.push_back(static_cast<std::uint32_t>(native.states[column]));
+      }
+    }
+  }
+  for (std::vector<std::uint32_t>& row : rows) {
+    std::sort(row.begin(), row.end());
+    row.erase(std::unique(row.begin(), row.end()), row.end());
+  }
+  return rows;
+}
+
+void fail_to_integrate(const Instance& instance, const OdePlan& plan, const Step& step) {
+  Kernel& kernel = instance.kernel();
+  const Variable state = plan.binding.variables[step.culprit];
+  const double value = kernel.value(instance.track(state));
+  if (step.outcome == Step::Outcome::diverged) {
+    kernel.fail(Failure::diverged,
+                fmt::format("'{}' or its rate grows without bound at t = {:.9g}, where it is {:g}",
+                            instance.name(state), kernel.now(), value));
+  }
+  kernel.fail(
+      Failure::invalid,
+      fmt::format("the derivative of '{0}' is not a number after t = {1:.9g}, where '{0}' is "
+                  "{2:g}{3}",
+                  instance.name(state), kernel.now(), value,
+                  instance.why_undefined(plan.rates[step.culprit])));
+}
+
+std::string state_names(const Instance& instance, const OdePlan& plan) {
+  constexpr std::size_t most_named = 6;
+  std::string names = instance.name(plan.binding.variables[0]);
+  for (std::size_t i = 1; i < std::min(plan.size(), most_named); ++i) {
+    names += ", " + instance.name(plan.binding.variables[i]);
+  }
+  return plan.size() > most_named ? fmt::format("{} and {} more", names, plan.size() - most_named)
+                                  : names;
+}
+
+}  // namespace saltus

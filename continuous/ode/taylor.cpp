@@ -1,0 +1,153 @@
+#include <algorithm>
+#include <bit>
+#include <saltus/continuous/ode/taylor.hpp>
+
+namespace saltus {
+namespace {
+
+constexpr auto reciprocals = [] {
+  Row<double> values{};
+  for (std::size_t k = 1; k < values.size(); ++k) values[k] = 1 / static_cast<double>(k);
+  return values;
+}();
+
+/// The states' series up to `order`, in the first rows of the result.
+Row<double>* expand(const Launch& launch, std::size_t order) {
+  const Series& series = launch.variant.series;
+  const std::size_t size = launch.size();
+  const std::span<Track* const> moving = launch.inputs.moving();
+  double* registers = launch.registers;
+  auto* rows = launch.kernel.workspace().take<Row<double>>(series.row_count());
+  for (std::size_t i = 0; i < size; ++i) registers[i] = rows[i][0] = moving[i]->constant;
+  for (std::size_t i = size; i < moving.size(); ++i) {
+    const Segment& curve = moving[i]->segment;
+    curve.expand(curve.is_constant() ? 0 : launch.kernel.time() - curve.origin, 1, order, rows[i]);
+    registers[i] = rows[i][0];
+  }
+  series.tape().run(registers);
+  series.seed(registers, rows);
+  for (std::size_t i = 0; i < size; ++i) rows[i][1] = registers[series.tape().output(i)];
+  for (std::size_t k = 1; k < order; ++k) {
+    series.advance(k, registers, rows);
+    for (std::size_t i = 0; i < size; ++i) {
+      rows[i][k + 1] = series.output(i, k, registers, rows) * reciprocals[k + 1];
+    }
+  }
+  return rows;
+}
+
+void keep(const Launch& launch, const Row<double>* rows, std::size_t order) {
+  for (std::size_t i = 0; i < launch.size(); ++i) {
+    std::copy_n(rows[i].begin(), order + 1, launch.storage[i].begin());
+    launch.set_polynomial(i, {launch.storage[i].data(), order + 1});
+  }
+}
+
+/// x^(-1/n) to within 6%, from the fact that a double's bits are nearly its logarithm.
+double inverse_root(double x, std::size_t n) {
+  constexpr auto one = std::bit_cast<std::int64_t>(1.0);
+  const auto logarithm = static_cast<double>(std::bit_cast<std::int64_t>(x) - one);
+  return std::bit_cast<double>(one - static_cast<std::int64_t>(logarithm * reciprocals[n]));
+}
+
+/// The length at which the last two terms reach the tolerance; infinite if they vanish.
+double length_from_tail(const Launch& launch, const Row<double>* rows, std::size_t order) {
+  double last = 0, before = 0, total = 0;
+  for (std::size_t i = 0; i < launch.size(); ++i) {
+    const double weight = 1 / launch.kernel.options().tolerance.at(rows[i][0]);
+    last = std::max(last, std::abs(rows[i][order]) * weight);
+    before = std::max(before, std::abs(rows[i][order - 1]) * weight);
+    total += rows[i][1] + rows[i][order] + rows[i][order - 1];
+  }
+  if (!std::isfinite(total + last + before)) return 0;
+  if (last + before < std::numeric_limits<double>::min()) return infinity;
+  return 0.9 * std::min(inverse_root(last, order), inverse_root(before, order - 1));
+}
+
+/// A series can have gaps or hidden singularities, so that its tail says too little.
+bool fits_at_end(const Launch& launch, const Row<double>* rows, std::size_t order, double length) {
+  const std::span<Track* const> moving = launch.inputs.moving();
+  std::array<double, most_taylor_states> slopes;
+  for (std::size_t i = 0; i < launch.size(); ++i) {
+    double value = rows[i][order], slope = 0;
+    for (std::size_t k = order; k-- > 0;) {
+      slope = slope * length + value;
+      value = value * length + rows[i][k];
+    }
+    launch.registers[i] = value;
+    slopes[i] = slope;
+  }
+  for (std::size_t i = launch.size(); i < moving.size(); ++i) {
+    launch.registers[i] = moving[i]->segment.value_at(launch.kernel.time() + length);
+  }
+  const Tape& tape = launch.variant.series.tape();
+  tape.rerun(launch.registers);
+  for (std::size_t i = 0; i < launch.size(); ++i) {
+    const double error =
+        (launch.registers[tape.output(i)] - slopes[i]) * length * reciprocals[order];
+    const double size = std::max(std::abs(rows[i][0]), std::abs(launch.registers[i]));
+    if (!(std::abs(error) <= launch.kernel.options().tolerance.at(size) && size < infinity)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool is_at_rest(const Launch& launch, const Row<double>* rows) {
+  const std::span<Track* const> moving = launch.inputs.moving();
+  for (std::size_t i = 0; i < moving.size(); ++i) {
+    if (i < launch.size() ? rows[i][1] != 0 : !moving[i]->segment.is_constant()) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool solve_as_polynomial(const Launch& launch) {
+  if (!launch.variant.integrates_exactly) return false;
+  const Series& series = launch.variant.series;
+  const std::span<Track* const> moving = launch.inputs.moving();
+  auto* degrees = launch.kernel.workspace().take<std::size_t>(series.row_count());
+  for (std::size_t i = 0; i < moving.size(); ++i) degrees[i] = moving[i]->segment.degree();
+  std::size_t order = 1;
+  for (std::size_t round = 0; round < launch.size(); ++round) {
+    series.spread_degrees(degrees);
+    for (std::size_t i = 0; i < launch.size(); ++i) {
+      order = std::max(order, degrees[i] = series.degree(i, degrees) + 1);
+    }
+  }
+  if (order > max_degree) return false;
+  const Row<double>* rows = expand(launch, order);
+  for (std::size_t i = 0; i < launch.size(); ++i) {
+    if (!std::isfinite(rows[i][1] + rows[i][order])) return false;
+  }
+  keep(launch, rows, order);
+  return true;
+}
+
+std::size_t taylor_order(const Tolerance& tolerance) {
+  return static_cast<std::size_t>(std::clamp(2 - 0.6 * std::log(tolerance.relative), 6.0, 22.0));
+}
+
+double step_by_taylor(const Launch& launch, std::size_t order, double last_length) {
+  constexpr int most_attempts = 80;
+  const Row<double>* rows = expand(launch, order);
+  double length = length_from_tail(launch, rows, order);
+  if (!(length > 0 && length < infinity) && is_at_rest(launch, rows)) return infinity;
+  if (length == infinity) length = std::min(16 * last_length, 1e100);
+  length = std::min(length, launch.longest);
+  if (length == 0) return 0;
+  for (const std::uint32_t row : launch.variant.series.root_rows()) {
+    length = std::min(length, first_root({rows[row].data(), order}, length));
+  }
+  for (int attempt = 0; attempt < most_attempts; ++attempt) {
+    if (fits_at_end(launch, rows, order, length)) {
+      keep(launch, rows, order);
+      return length;
+    }
+    length *= attempt == 0 ? 0.75 : 0.4;
+  }
+  return 0;
+}
+
+}  // namespace saltus

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <saltus/continuous/ode/launch.hpp>
+
+namespace saltus {
+
+/// The most states in a block that takes Taylor series. Beyond it the series outgrow the cache.
+inline constexpr std::size_t most_taylor_states = 31;
+
+/// Writes down the solution if it is a polynomial, since the rates are polynomials of polynomials
+/// with no feedback. It then holds for as long as the inputs do.
+bool solve_as_polynomial(const Launch& launch);
+
+/// The order that takes the least time for a tolerance.
+std::size_t taylor_order(const Tolerance& tolerance);
+
+/// One step by Taylor series, whose length follows from the last terms and is then checked against
+/// the equations at its end. Gives 0 at a singular point, where there is no series.
+double step_by_taylor(const Launch& launch, std::size_t order, double last_length);
+
+}  // namespace saltus
