@@ -30,6 +30,7 @@ saltus_add_layer(continuous saltus::core Eigen3::Eigen)
 # Guarding complex arithmetic against infinities slows the solves; -O3 only slows the build.
 set_source_files_properties(continuous/steppers/shifted_lu.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>;$<$<CONFIG:Release>:-O2>")
+saltus_add_layer(discrete saltus::continuous)
 if(SALTUS_FRONTEND)
   add_subdirectory(frontend)
 endif()

@@ -1,1 +1,1 @@
-saltus_add_layer(frontend saltus::continuous)
+saltus_add_layer(frontend saltus::discrete)

@@ -1,0 +1,42 @@
+#include <algorithm>
+#include <saltus/discrete/processes/pool.hpp>
+
+namespace saltus {
+namespace {
+
+// Reused blocks would hide a use after free from the sanitizer.
+#ifdef __SANITIZE_ADDRESS__
+constexpr bool is_pooling = false;
+#else
+constexpr bool is_pooling = true;
+#endif
+
+}  // namespace
+
+Pool::Pool() : largest_pooled_(is_pooling ? shelves * grain : 0) {}
+
+void* Pool::take_fresh(std::size_t bytes) {
+  if (bytes > largest_pooled_) return ::operator new(bytes);
+  const std::size_t rounded = (shelf(bytes) + 1) * grain;
+  if (unused_bytes_ < rounded) {
+    const std::size_t size = largest_pooled_ << std::min<std::size_t>(slabs_.size(), 7);
+    unused_ = slabs_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(size)).get();
+    unused_bytes_ = size;
+  }
+  unused_bytes_ -= rounded;
+  return std::exchange(unused_, unused_ + rounded);
+}
+
+void Pool::give_back_unpooled(void* block) noexcept { ::operator delete(block); }
+
+void* Pool::do_allocate(std::size_t bytes, std::size_t alignment) {
+  return alignment <= grain ? take(bytes)
+                            : std::pmr::new_delete_resource()->allocate(bytes, alignment);
+}
+
+void Pool::do_deallocate(void* block, std::size_t bytes, std::size_t alignment) {
+  if (alignment <= grain) return give_back(block, bytes);
+  std::pmr::new_delete_resource()->deallocate(block, bytes, alignment);
+}
+
+}  // namespace saltus
