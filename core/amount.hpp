@@ -9,6 +9,7 @@ namespace saltus {
 class Run;
 
 /// What an event does. It is given the run, so it captures only handles and serves every run.
+/// All runs share it, on any thread: keep what it changes in a state or an `Owned` object.
 using Action = std::function<void(Run&)>;
 
 /// A number that a run works out when it needs it: an expression, or a function such as a draw.

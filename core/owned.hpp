@@ -17,9 +17,7 @@ class Owned {
     });
   }
 
-  Object& read(const Run& run) const {
-    return static_cast<Holder&>(run.instance().slot(slot_)).object;
-  }
+  Object& read(const Run& run) const { return static_cast<Holder&>(run.slot(slot_)).object; }
 
  private:
   struct Holder final : Component {

@@ -101,7 +101,7 @@ bool Run::reschedule(EventId event, double time) {
 }
 
 void Run::log(Label label, const Action& action) {
-  const LabelState& state = labels_.at(label.index);
+  const LabelState& state = state_of(label);
   Track& count = instance_.track(label.count);
   kernel_.hold(count, count.constant + 1);
   for (const auto& observer : log_observers_) observer(*this, label);
@@ -135,8 +135,14 @@ void Run::refuse_assignment(Variable variable) const {
   throw ModelError(fmt::format("'{}' cannot be assigned; only a state can", name));
 }
 
-void Run::refuse_foreign(Variable variable) {
-  throw ModelError(fmt::format("variable {} belongs to another model", variable.id));
+void Run::refuse_foreign(const char* kind) {
+  throw ModelError(fmt::format(
+      "this {} belongs to another model, or was declared after the simulation was made", kind));
+}
+
+Run::LabelState& Run::state_of(Label label) {
+  if (label.index >= labels_.size()) refuse_foreign("label");
+  return labels_[label.index];
 }
 
 }  // namespace saltus

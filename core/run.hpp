@@ -30,7 +30,11 @@ class Run {
   /// Compiles the expression each time; in a frequent action, read a `Formula`.
   double operator[](const Expr& expr) const { return (*this)[observable(expr)]; }
 
-  Random& operator[](Stream stream) { return streams_[stream.index]; }
+  Random& operator[](Stream stream) {
+    if (stream.index >= streams_.size()) [[unlikely]]
+      refuse_foreign("stream");
+    return streams_[stream.index];
+  }
 
   /// Whatever a handle with a `read` stands for, such as a `Statistic` or an `Owned` object.
   template <class Handle>
@@ -89,9 +93,16 @@ class Run {
   const Instance& instance() const { return instance_; }
   Track& track(Variable variable) const {
     if (variable.id >= instance_.variable_count()) [[unlikely]] {
-      refuse_foreign(variable);
+      refuse_foreign("variable");
     }
     return instance_.track(variable);
+  }
+
+  /// The component that a handle keeps at a slot.
+  Component& slot(std::uint32_t index) const {
+    if (index >= symbols().slot_count) [[unlikely]]
+      refuse_foreign("handle");
+    return instance_.slot(index);
   }
 
   /// How often an action has assigned a variable that something else moves.
@@ -108,6 +119,8 @@ class Run {
     std::vector<Observer> before, after;
     double count_in_warmup = 0;
   };
+
+  LabelState& state_of(Label label);
 
   struct Clock : Track {
     Clock();
@@ -133,9 +146,9 @@ class Run {
   bool paused_ = false;
 
  private:
+  [[noreturn]] static void refuse_foreign(const char* kind);
   void set_initial_values();
   [[noreturn]] void refuse_assignment(Variable variable) const;
-  [[noreturn]] static void refuse_foreign(Variable variable);
 };
 
 }  // namespace saltus

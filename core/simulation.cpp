@@ -9,12 +9,16 @@ Simulation::Simulation(const Model& model, Options options) : Run(model, std::mo
 
 Outcome Simulation::run_until(double time, const Predicate& done) {
   if (failure_) std::rethrow_exception(failure_);
+  if (running_) throw ModelError("a simulation cannot be run from inside one of its own events");
   if (!(with_slack(time) >= now())) {
     throw ModelError(fmt::format("cannot run until {}: the time is {} already", time, now()));
   }
   try {
     try {
-      return advance(time, done);
+      running_ = true;
+      const Outcome outcome = advance(time, done);
+      running_ = false;
+      return outcome;
     } catch (const ModelError& error) {
       kernel_.fail(Failure::invalid, fmt::format("at t = {}: {}", now(), error.what()));
     }
@@ -39,17 +43,31 @@ Outcome Simulation::advance(double until, const Predicate& done) {
   find_gate();
   // The start is an instant too, and so is a change from outside since the last call.
   kernel_.run_until_quiet(kernel_.is_sliced() ? with_slack(tick_time(ticks_)) : now());
+  std::uint64_t asked_at = ~std::uint64_t{0};
   while (!kernel_.is_stopped()) {
-    if ((paused_ || (done && done(*this))) && kernel_.next_time() > now()) return Outcome::paused;
-    if (until == infinity && !kernel_.has_live_bookings()) break;
+    // An observer's own stops must not decide where the run pauses.
+    if (done) {
+      const std::uint64_t progress = counters().instants + counters().firings;
+      paused_ |= std::exchange(asked_at, progress) != progress && done(*this);
+    }
+    if (poll_) paused_ |= poll_(*this);
     const double next = kernel_.is_sliced() ? tick_time(ticks_ + 1) : kernel_.next_time();
+    if (paused_ && next > now()) {
+      take_samples(
+          [&](double time) { return time <= with_slack(now()) && with_slack(time) < next; });
+      return Outcome::paused;
+    }
+    if (until == infinity && !kernel_.has_live_bookings()) break;
     if (next > gate_) [[unlikely]] {
-      if (next > last_time_) {
-        take_samples([&](double time) { return time <= last_time_; });
+      const bool ends = next > last_time_;
+      const auto is_due = [&](double time) {
+        return ends ? time <= last_time_ : with_slack(time) < next;
+      };
+      if (!take_samples(is_due)) return Outcome::paused;
+      if (ends) {
         kernel_.set_time({until});
         return Outcome::reached;
       }
-      take_samples([&](double time) { return with_slack(time) < next; });
     }
     if (kernel_.is_sliced()) {
       ++ticks_;
@@ -72,7 +90,8 @@ double Simulation::time_of(const Sampler& sampler) const {
 }
 
 // A sample only reads segments, so the clock is lent to it and nothing goes on the calendar.
-void Simulation::take_samples(const std::function<bool(double)>& is_due) {
+// False if the poll cut it short, which leaves the clock at the last sample.
+bool Simulation::take_samples(const std::function<bool(double)>& is_due) {
   const Time resume = kernel_.time();
   while (!samplers_.empty()) {
     Sampler& next = *std::min_element(
@@ -83,9 +102,11 @@ void Simulation::take_samples(const std::function<bool(double)>& is_due) {
     kernel_.set_time(time > resume.rounded ? Time{time} : resume);
     ++next.index;
     next.observer(*this);
+    if (poll_ && time > resume.rounded && poll_(*this)) return false;
   }
   kernel_.set_time(resume);
   find_gate();
+  return true;
 }
 
 void Simulation::find_gate() {
@@ -108,11 +129,11 @@ void Simulation::sample(Grid grid, Observer observer) {
 }
 
 void Simulation::before(Label label, Observer observer) {
-  labels_.at(label.index).before.push_back(std::move(observer));
+  state_of(label).before.push_back(std::move(observer));
 }
 
 void Simulation::after(Label label, Observer observer) {
-  labels_.at(label.index).after.push_back(std::move(observer));
+  state_of(label).after.push_back(std::move(observer));
 }
 
 void Simulation::on_log(std::function<void(const Run&, Label)> observer) {

@@ -51,6 +51,10 @@ class Simulation final : public Run {
   /// Calls the observer at each firing of any label, before its action.
   void on_log(std::function<void(const Run&, Label)> observer);
 
+  /// For progress and interruption: asked whenever the clock stops, if only for an observer or a
+  /// sample. If it says true, the run pauses as soon as it can.
+  void poll(Predicate should_pause) { poll_ = std::move(should_pause); }
+
   /// Reports each booking, cancellation and firing.
   void trace(std::function<void(const TraceRecord&)> tracer);
 
@@ -67,13 +71,15 @@ class Simulation final : public Run {
   Outcome advance(double until, const Predicate& done);
   double tick_time(std::uint64_t tick) const;
   double time_of(const Sampler& sampler) const;
-  void take_samples(const std::function<bool(double)>& is_due);
+  bool take_samples(const std::function<bool(double)>& is_due);
   void find_gate();
 
   std::list<Sampler> samplers_;
   double last_time_ = infinity;  ///< The last that the present call runs.
   double gate_ = infinity;       ///< The last that needs no sample taken first.
   std::uint64_t ticks_ = 0;
+  Predicate poll_;
+  bool running_ = false;
   std::exception_ptr failure_;
 };
 

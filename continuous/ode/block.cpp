@@ -15,8 +15,7 @@ constexpr std::uint32_t most_unresolved_steps = 100'000;
 }  // namespace
 
 Block::Block(Instance& instance, const Plan& plan)
-    : Component({}), inputs_(instance, *this, plan.binding), plan_(plan), instance_(instance) {
-  for (Track* state : inputs_.moving().first(plan.size())) state->writer = this;
+    : Component({}), inputs_(instance, *this, plan.binding), claim_(instance, plan, *this) {
   const Options& options = instance.kernel().options();
   if (options.method == Method::automatic && plan.natives.empty() && !plan.stepper &&
       plan.size() <= most_taylor_states) {
@@ -26,7 +25,8 @@ Block::Block(Instance& instance, const Plan& plan)
 }
 
 void Block::fire(Kernel& kernel) {
-  if (failure_.outcome != Step::Outcome::taken) fail_to_integrate(instance_, plan_, failure_);
+  if (failure_.outcome != Step::Outcome::taken)
+    fail_to_integrate(claim_.instance, claim_.plan, failure_);
   kernel.touch(*this, Change::smooth);
 }
 
@@ -120,20 +120,22 @@ void Block::give_up(Kernel& kernel) {
 }
 
 Integrator& Block::integrator() {
-  if (!integrator_) integrator_ = std::make_unique<Integrator>(plan_, inputs_);
+  if (!integrator_) integrator_ = std::make_unique<Integrator>(claim_.plan, inputs_);
   return *integrator_;
 }
 
 Description Block::describe() const {
   const bool failed = failure_.outcome != Step::Outcome::taken;
-  return {failed ? "failure" : "step", state_names(instance_, plan_)};
+  return {failed ? "failure" : "step", state_names(claim_.instance, claim_.plan)};
 }
 
 std::string Block::method_for(const Variant& variant) const {
   const std::string stiff = "; Radau IIA while stiff";
-  if (plan_.stepper) return "the stepper that the model gave" + stiff;
-  if (!plan_.natives.empty()) return "Odeint dopri5, as the right-hand side is native" + stiff;
-  if (plan_.size() > most_taylor_states) return "Odeint dopri5, as the block is large" + stiff;
+  if (claim_.plan.stepper) return "the stepper that the model gave" + stiff;
+  if (!claim_.plan.natives.empty())
+    return "Odeint dopri5, as the right-hand side is native" + stiff;
+  if (claim_.plan.size() > most_taylor_states)
+    return "Odeint dopri5, as the block is large" + stiff;
   if (order_ == 0) return "Odeint dopri5, as asked" + stiff;
 
   const std::span<const Expr> rates = variant.outputs;
@@ -142,7 +144,7 @@ std::string Block::method_for(const Variant& variant) const {
   }
   const std::vector<Expr> leaves = leaves_of(rates);
   const bool follows = std::any_of(leaves.begin(), leaves.end(), [&](const Expr& leaf) {
-    return leaf.moves() && leaf.variable().id >= plan_.size();
+    return leaf.moves() && leaf.variable().id >= claim_.plan.size();
   });
   const std::string taylor = fmt::format("Taylor series of order {}", order_);
   if (variant.integrates_exactly) {
@@ -150,7 +152,7 @@ std::string Block::method_for(const Variant& variant) const {
                ? "exact polynomial, as the integral of its inputs; " + taylor + " if they are not"
                : "exact polynomial, as nothing feeds back";
   }
-  if (variant.series.is_affine() && plan_.size() <= 2) {
+  if (variant.series.is_affine() && claim_.plan.size() <= 2) {
     return follows ? "closed form while its inputs are constant, as it is linear; else " + taylor +
                          stiff
                    : "closed form, as it is linear with constant coefficients";
@@ -160,26 +162,27 @@ std::string Block::method_for(const Variant& variant) const {
 
 Description Block::explain(Kernel& kernel) {
   std::string detail;
-  for (const Expr& scope : plan_.scopes) {
+  for (const Expr& scope : claim_.plan.scopes) {
     double* registers = nullptr;
     inputs_.prepare(kernel, registers);
     std::string arm;
     for (const auto& [mode, index] : arm_tests(scope)) {
-      const std::vector<Variable>& slots = plan_.binding.variables;
+      const std::vector<Variable>& slots = claim_.plan.binding.variables;
       for (std::size_t slot = 0; slot < slots.size(); ++slot) {
         if (slots[slot].id == mode.id) registers[slot] = index;
       }
-      const std::vector<std::string>& arms = instance_.program().symbols.variables[mode.id].arms;
+      const std::vector<std::string>& arms =
+          claim_.instance.program().symbols.variables[mode.id].arms;
       const auto place = static_cast<std::size_t>(std::max(index, 0.0));
-      arm +=
-          fmt::format("in {}: ", place < arms.size() ? arms[place] : instance_.text(mode == index));
+      arm += fmt::format("in {}: ",
+                         place < arms.size() ? arms[place] : claim_.instance.text(mode == index));
     }
-    if (arm.empty() && plan_.scopes.size() > 1) continue;
+    if (arm.empty() && claim_.plan.scopes.size() > 1) continue;
     std::unique_ptr<Variant> spare;
     detail +=
         (detail.empty() ? "" : "\n") + arm + method_for(inputs_.shape().choose(registers, spare));
   }
-  return {"block", state_names(instance_, plan_), detail};
+  return {"block", state_names(claim_.instance, claim_.plan), detail};
 }
 
 }  // namespace saltus

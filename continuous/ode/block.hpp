@@ -36,8 +36,7 @@ class Block final : public Component {
   double last_length_ = 1;
   std::unique_ptr<Integrator> integrator_;
   Step failure_;
-  const Plan& plan_;
-  const Instance& instance_;
+  StateClaim claim_;
 };
 
 }  // namespace saltus

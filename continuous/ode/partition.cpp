@@ -58,10 +58,15 @@ Lists partition(const Lists& reads) {
     }
     for (const std::size_t state : component) depth[state] = upstream + 1;
   }
+  // A state that no other reads may be an observer's, and restarting it must disturb nothing.
+  std::vector<bool> is_read(reads.size());
+  for (std::size_t state = 0; state < reads.size(); ++state) {
+    for (const std::size_t read : reads[state]) is_read[read] = is_read[read] || read != state;
+  }
   Lists merged = reads;
   for (std::size_t state = 0; state < reads.size(); ++state) {
     for (const std::size_t read : reads[state]) {
-      if (depth[read] > longest_chain) merged[read].push_back(state);
+      if (depth[read] > longest_chain && is_read[state]) merged[read].push_back(state);
     }
   }
   Lists blocks = strong_components(merged);

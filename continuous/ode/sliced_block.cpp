@@ -6,12 +6,10 @@ SlicedBlock::SlicedBlock(Instance& instance, const Plan& plan)
     : Component({.ticks = true}),
       inputs_(instance, *this, plan.binding),
       system_(plan, inputs_),
-      method_(instance.kernel().options().stepper == FixedMethod::euler, plan.size()),
+      method_(instance.kernel().options().stepper, plan.size()),
       state_(plan.size()),
       last_tick_(instance.kernel().time()),
-      plan_(plan),
-      instance_(instance) {
-  for (Track* state : inputs_.moving().first(plan.size())) state->writer = this;
+      claim_(instance, plan, *this) {
   // A booking that never comes due keeps the run alive, since any tick may bring an event.
   instance.kernel().book(*this, {std::numeric_limits<double>::max()});
 }
@@ -29,18 +27,20 @@ void SlicedBlock::tick(Kernel& kernel) {
     if (std::isfinite(state_[i])) [[likely]]
       continue;
     const bool overflows = std::isinf(state_[i]) || std::abs(states[i]->constant) > 1e10;
-    fail_to_integrate(instance_, plan_,
+    fail_to_integrate(claim_.instance, claim_.plan,
                       {overflows ? Step::Outcome::diverged : Step::Outcome::undefined, 0, i});
   }
   for (std::size_t i = 0; i < state_.size(); ++i)
     kernel.hold(*states[i], state_[i], Change::smooth);
 }
 
-Description SlicedBlock::describe() const { return {"block", state_names(instance_, plan_)}; }
+Description SlicedBlock::describe() const {
+  return {"block", state_names(claim_.instance, claim_.plan)};
+}
 
 Description SlicedBlock::explain(Kernel& kernel) {
   const bool euler = kernel.options().stepper == FixedMethod::euler;
-  return {"block", state_names(instance_, plan_),
+  return {"block", state_names(claim_.instance, claim_.plan),
           euler ? "one step of Odeint euler a tick" : "one step of Odeint rk4 a tick"};
 }
 

@@ -23,8 +23,7 @@ class SlicedBlock final : public Component {
   FixedStep method_;
   std::vector<double> state_;
   Time last_tick_;
-  const Plan& plan_;
-  const Instance& instance_;
+  StateClaim claim_;
 };
 
 }  // namespace saltus

@@ -72,6 +72,28 @@ const Sparsity& PlanSystem::sparsity() {
   return rows;
 }
 
+StateClaim::StateClaim(const Instance& owner, const OdePlan& ode, Component& block)
+    : instance(owner), plan(ode) {
+  const std::span<const Variable> states(plan.binding.variables.data(), plan.size());
+  for (const Variable state : states) {
+    if (instance.track(state).writer != nullptr || !instance.track(state).moves) {
+      throw ModelError(
+          fmt::format("'{}' cannot be given a derivative in mid-run", instance.name(state)));
+    }
+  }
+  for (const Variable state : states) instance.track(state).writer = &block;
+}
+
+StateClaim::~StateClaim() {
+  for (const Variable state : std::span(plan.binding.variables).first(plan.size())) {
+    Track& track = instance.track(state);
+    track.writer = nullptr;
+    if (instance.program().symbols.variables[state.id].kind == VariableInfo::Kind::import) {
+      instance.kernel().hold(track, instance.kernel().value(track), Change::kink);
+    }
+  }
+}
+
 void fail_to_integrate(const Instance& instance, const OdePlan& plan, const Step& step) {
   Kernel& kernel = instance.kernel();
   const Variable state = plan.binding.variables[step.culprit];

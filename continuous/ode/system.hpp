@@ -47,6 +47,18 @@ class PlanSystem final : public OdeSystem {
   std::optional<Sparsity> sparsity_;
 };
 
+/// Makes a block the writer of its states for as long as this lives, and then leaves them constant.
+class StateClaim {
+ public:
+  StateClaim(const Instance& instance, const OdePlan& plan, Component& block);
+  StateClaim(const StateClaim&) = delete;
+  StateClaim& operator=(const StateClaim&) = delete;
+  ~StateClaim();
+
+  const Instance& instance;
+  const OdePlan& plan;
+};
+
 /// Ends the run, naming the state: as `diverged`, or as `invalid` with the undefined operation.
 [[noreturn]] void fail_to_integrate(const Instance& instance, const OdePlan& plan,
                                     const Step& step);

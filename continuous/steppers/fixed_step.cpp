@@ -29,8 +29,8 @@ class FixedStep::Adapter final : public Method {
 };
 
 // Small sizes get arrays, so that the loops over them are unrolled.
-FixedStep::FixedStep(bool euler, std::size_t size) {
-  if (euler) {
+FixedStep::FixedStep(FixedMethod method, std::size_t size) {
+  if (method == FixedMethod::euler) {
     method_ = std::make_unique<Adapter<odeint::euler<std::vector<double>>>>(size);
   } else if (size == 1) {
     method_ = std::make_unique<Adapter<odeint::runge_kutta4<std::array<double, 1>>>>(size);

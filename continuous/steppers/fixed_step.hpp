@@ -1,6 +1,7 @@
 #pragma once
 
 #include <saltus/continuous/steppers/stepper.hpp>
+#include <saltus/core/options.hpp>
 
 namespace saltus {
 
@@ -8,7 +9,7 @@ namespace saltus {
 /// or `euler`.
 class FixedStep {
  public:
-  FixedStep(bool euler, std::size_t size);
+  FixedStep(FixedMethod method, std::size_t size);
 
   /// Moves `state` on by `length`. The system sees times from zero to `length`.
   void advance(OdeSystem& system, std::span<double> state, double length) {

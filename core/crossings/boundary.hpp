@@ -62,7 +62,7 @@ class Boundary : public Component {
 
   /// Tells the readers of a side that holds for this instant only.
   void pass(Kernel& kernel, double side) {
-    side_.passing = static_cast<float>(side);
+    side_.passing = side;
     side_.passing_wave = kernel.wave();
     kernel.publish(side_, Change::jump);
   }

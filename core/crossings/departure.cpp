@@ -23,9 +23,13 @@ Departure depart(Patch& patch, const Time& start, const Stance& stance) {
     departure.side = sign_of(*lead);
     departure.stalled = excursion > 0 || lead != terms.begin() + 1;
 
-    const double root = first_root(terms, patch.limit - passed, patch.noise);
-    const bool brief =
-        root <= resolution * (departure.stalled ? allowance_for_higher_derivatives : 1);
+    const double blink = resolution * (departure.stalled ? allowance_for_higher_derivatives : 1);
+    double root = first_root(terms, patch.limit - passed, patch.noise);
+    // A patch may itself be shorter than that; its two leading terms still show the turn.
+    if (patch.limit - passed < blink && root == infinity && lead + 1 != terms.end()) {
+      root = first_root({lead, 2}, blink);
+    }
+    const bool brief = root <= blink;
     const bool shallow = (departure.stalled || stance.arrived) && root < infinity &&
                          std::abs(value_at(terms, root / 2)) <= patch.noise;
     if (!brief && !shallow) {

@@ -40,7 +40,9 @@ void Surface::predict(Kernel& kernel, Change change) {
   change_ = std::min(change_, change);
   const bool woken = std::exchange(woken_, false) && wake_ == Outlook::Wake::arrival;
 
-  Stance stance{.arrived = woken && change != Change::jump, .residual = residual_};
+  // A gap that has stalled on its boundary stays there for the instant, whatever steps fit into it.
+  const bool stays = stalled_ && on_boundary_at_ == kernel.now();
+  Stance stance{.arrived = (woken || stays) && change != Change::jump, .residual = residual_};
   if (relay_ != nullptr) [[unlikely]] {
     if (keeps_sliding(kernel, gap, change)) return;
     if (relay_->released_in == wave_) stance = {true, residual_, relay_->lean};
@@ -60,7 +62,7 @@ void Surface::take(Kernel& kernel, const Outlook& outlook, Change change, bool w
 
   on_boundary_at_ = outlook.on_boundary ? now : not_a_number;
   stalled_ = outlook.stalled;
-  if (arrives || (outlook.on_boundary && outlook.side == 0)) {
+  if (arrives || outlook.stalled) {
     residual_ = std::isfinite(outlook.value) ? std::abs(outlook.value) : 0;
   } else if (std::abs(outlook.value) > 1e3 * residual_) {
     residual_ = 0;

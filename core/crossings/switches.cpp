@@ -51,10 +51,23 @@ class AnchorKeeper final : public Component {
         instance_(instance) {}
 
   void predict(Kernel& kernel, Change /*change*/) override {
-    if (inputs_.evaluate(kernel)[inputs_.shape().tape().output(0)] != 0) return;
-    const double nearest = plan_.nearest.evaluate(
-        [&](Variable variable) { return kernel.value(instance_.track(variable)); });
-    if (std::isfinite(nearest)) kernel.hold(place_, nearest);
+    bool passing = false;
+    const auto nearest = [&](bool in_passing) {
+      return plan_.nearest.evaluate([&](Variable variable) {
+        Track& track = instance_.track(variable);
+        passing |= track.passing_wave == kernel.wave();
+        return in_passing && track.passing_wave == kernel.wave() ? track.passing
+                                                                 : kernel.value(track);
+      });
+    };
+    const double step = nearest(false);
+    if (inputs_.evaluate(kernel)[inputs_.shape().tape().output(0)] == 0 && std::isfinite(step)) {
+      kernel.hold(place_, step);
+    }
+    // A position that holds another staircase may be somewhere else for this instant alone.
+    if (!passing) return;
+    place_.passing = nearest(true);
+    place_.passing_wave = kernel.wave();
   }
 
   Description describe() const override { return {"staircase", instance_.name(plan_.place)}; }
@@ -164,13 +177,14 @@ Expr Switches::anchor(const Expr& position, const std::shared_ptr<const Column>&
     return known->second.place;
   }
   const Variable place = compiler_.add_variable(knots ? "row of " + knots->name : "step");
-  Expr low = place - reach, high = place + reach, nearest = round(position);
+  const Expr smooth = lower(position, watching);
+  Expr low = place - reach, high = place + reach, nearest = round(smooth);
   if (knots) {
     auto& ranges = knot_ranges_[knots->fingerprint];
     if (!ranges[0]) ranges = ranges_of(*knots);
     low = lookup(ranges[0], place);
     high = lookup(ranges[1], place);
-    nearest = rank(ranges[2], position) + 1;
+    nearest = rank(ranges[2], smooth) + 1;
   }
   const Expr inside = sign_between(position, low) > 0 && sign_between(position, high) < 0;
   anchors_[key] = {place, inside};

@@ -74,6 +74,9 @@ class Component {
   /// A curve that it reads can go no further. A guard within tolerance has then arrived.
   virtual void close_in(Kernel& /*kernel*/) {}
 
+  /// More than observers now read a track that it writes.
+  virtual void revive(Kernel& /*kernel*/) {}
+
   virtual Description describe() const = 0;
 
   /// For `explain`. An empty kind leaves it out.
@@ -86,6 +89,9 @@ class Component {
   const Time& due() const { return due_; }
 
  protected:
+  /// Whether an input has jumped since it last predicted.
+  bool is_outdated() const { return stale_ && worst_change_ == Change::jump; }
+
   /// Makes it passive if all that read the track are. It must not be booked.
   void serve_readers_of(const Track& track);
 

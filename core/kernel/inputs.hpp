@@ -62,7 +62,7 @@ class Inputs {
   template <class Number>
   void load_passing(const Kernel& kernel, Number* registers) const {
     for (std::size_t i = shape_->moving_count(); i < track_count_; ++i) {
-      if (tracks_[i]->passing_wave == kernel.wave()) registers[i] = double{tracks_[i]->passing};
+      if (tracks_[i]->passing_wave == kernel.wave()) registers[i] = tracks_[i]->passing;
     }
   }
 

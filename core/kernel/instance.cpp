@@ -28,6 +28,9 @@ Instance::Instance(Kernel& kernel, std::shared_ptr<const Program> program,
     throw;
   }
   for (std::uint32_t id = 1; id < tracks_.size(); ++id) claim({id});
+  for (const Track* import : imports) {
+    if (import->writer != nullptr) import->writer->revive(kernel_);
+  }
   for (Component* component : components_) kernel_.adopt(*component);
 }
 

@@ -47,6 +47,12 @@ void Kernel::withdraw(Component& component) {
   if (tracer_) trace(TraceRecord::Verb::cancel, component);
 }
 
+bool Kernel::make_active(Component& component) {
+  if (!std::exchange(component.traits_.passive, false)) return false;
+  if (component.is_booked()) ++live_bookings_;
+  return true;
+}
+
 void Kernel::adopt(Component& component) {
   touch(component, Change::jump);
   if (is_sliced() && component.traits_.ticks) tickers_.push_back(&component);

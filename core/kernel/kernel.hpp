@@ -77,6 +77,9 @@ class Kernel {
     if (component.is_booked()) withdraw(component);
   }
 
+  /// Makes a passive component keep the run alive. False if it did so already.
+  bool make_active(Component& component);
+
   /// Starts a new component off: it predicts, and takes ticks if it wants them.
   void adopt(Component& component);
 

@@ -26,7 +26,7 @@ struct Track {
 
   /// A side's value at the very instant of a crossing, which holds during wave `passing_wave`.
   std::uint64_t passing_wave = 0;
-  float passing = 0;
+  double passing = 0;
 
   bool moves = false;    ///< It may vary between events.
   bool is_view = false;  ///< Its writer must serve it before each reading.

@@ -169,7 +169,7 @@ Statistic::Statistic(Model& model, const Expr& expr) : slot_(model.add_slot()) {
 }
 
 CurveSummary Statistic::read(const Run& run) const {
-  return static_cast<const CurveObserver&>(run.instance().slot(slot_)).summary(run);
+  return static_cast<const CurveObserver&>(run.slot(slot_)).summary(run);
 }
 
 }  // namespace saltus

@@ -81,6 +81,16 @@ class Computed final : public SampledSource {
   Computed(Instance& instance, const Plan& plan)
       : SampledSource(instance, plan.variable), plan_(plan), values_(plan.inputs.size()) {
     for (const Variable input : plan.inputs) inputs_.emplace_back(instance.claim(input), *this);
+    track_.is_view = true;
+  }
+
+  // An action may read it straight after assigning an input, before it has predicted.
+  void serve(const Kernel& kernel, Track& /*track*/) override {
+    if (!is_behind()) return;
+    std::vector<double> values;
+    for (const Subscription& input : inputs_) values.push_back(kernel.value(input.track()));
+    present_ = plan_.function(kernel.now(), values);
+    track_.segment = {.terms = &present_};
   }
 
   void predict(Kernel& kernel, Change change) override {
@@ -102,7 +112,23 @@ class Computed final : public SampledSource {
   Description explain(Kernel& /*kernel*/) override { return describe(); }
 
  private:
+  bool is_behind() const {
+    return is_outdated() || std::any_of(inputs_.begin(), inputs_.end(), [](const auto& input) {
+             const Track& track = input.track();
+             const auto* inner =
+                 track.is_view ? dynamic_cast<const Computed*>(track.writer) : nullptr;
+             return inner != nullptr && inner->is_behind();
+           });
+  }
+
+  std::vector<const Track*> sources() const override {
+    std::vector<const Track*> tracks;
+    for (const Subscription& input : inputs_) tracks.push_back(&input.track());
+    return tracks;
+  }
+
   const Plan& plan_;
+  double present_ = 0;
   std::deque<Subscription> inputs_;
   std::vector<double> values_;
 };

@@ -35,7 +35,15 @@ class Delay final : public SampledSource {
         source_(instance.claim(plan.source), *this),
         history_(instance.history(source_.track())),
         plan_(plan),
-        instance_(instance) {}
+        instance_(instance) {
+    track_.is_view = true;
+  }
+
+  // Until its first prediction it is the source's initial value, which other initial values may
+  // read.
+  void serve(const Kernel& kernel, Track& /*track*/) override {
+    track_.constant = kernel.value(source_.track());
+  }
 
   void predict(Kernel& kernel, Change change) override {
     const bool starting = first_wave_ == 0 || first_wave_ == kernel.wave();
@@ -65,7 +73,10 @@ class Delay final : public SampledSource {
  private:
   static constexpr std::size_t most_pieces_in_a_fit = 64;
 
+  std::vector<const Track*> sources() const override { return {&source_.track()}; }
+
   void begin(Kernel& kernel) {
+    track_.is_view = false;
     first_wave_ = kernel.wave();
     start_ = kernel.time();
     initial_ = kernel.value(source_.track());

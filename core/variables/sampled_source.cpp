@@ -29,6 +29,13 @@ void SampledSource::publish_samples(Kernel& kernel, const std::function<double(d
   wake_at(kernel, track_.segment.end);
 }
 
+void SampledSource::revive(Kernel& kernel) {
+  if (!kernel.make_active(*this)) return;
+  for (const Track* source : sources()) {
+    if (source->writer != nullptr) source->writer->revive(kernel);
+  }
+}
+
 void SampledSource::wake_at(Kernel& kernel, const Time& time) {
   kernel.cancel(*this);
   serve_readers_of(track_);

@@ -7,6 +7,9 @@ namespace saltus {
 
 /// A component that writes one variable, at times from a function that can only be sampled.
 class SampledSource : public Component {
+ public:
+  void revive(Kernel& kernel) override;
+
  protected:
   /// How closely a user's function is followed.
   static constexpr Tolerance function_tolerance{1e-13, 1e-300};
@@ -20,6 +23,9 @@ class SampledSource : public Component {
 
   /// Replaces the booking, which keeps a run alive only if more than observers read the variable.
   void wake_at(Kernel& kernel, const Time& time);
+
+  /// What it reads.
+  virtual std::vector<const Track*> sources() const { return {}; }
 
   Track& track_;
   const std::string& name_;

@@ -57,6 +57,36 @@ TEST(Statistic, IgnoresAValueThatExistsOnlyWithinAnInstantAndKeepsNoRunAlive) {
   EXPECT_NEAR(simulation[wave].integral, pi, 1e-14);
 }
 
+TEST(Observing, DoesNotMoveAPause) {
+  Model model;
+  const Variable x = model.state("x", 1);
+  derivative(model, x, -x);
+  at(model, 50);
+  const Statistic level(model, x);
+  Simulation simulation(model);
+  simulation.run([=](const auto& run) { return run[x] < 0.5; });
+  EXPECT_EQ(simulation.now(), 50);
+}
+
+TEST(Observing, AComputedOrDelayedVariableIsNeverStale) {
+  Model model;
+  const Variable x = model.state("x", 1);
+  derivative(model, x, 1);
+  const auto twice = [](double, std::span<const double> in) { return 2 * in[0]; };
+  const Variable four = computed(model, "four", {computed(model, "two", {x}, twice)}, twice);
+  const Expr past = delay(model, x, 1);
+  const Variable start = model.state("start", four + past);
+  Simulation simulation(model);
+  EXPECT_EQ(simulation[start], 5);
+  simulation.run_until(0.1);
+  simulation.set(x, 10);
+  EXPECT_EQ(simulation[four], 40);
+  EXPECT_EQ(run_until(simulation, past >= 12), Outcome::paused);
+  EXPECT_NEAR(simulation.now(), 3.1, 1e-14);
+  EXPECT_EQ(run_until(simulation, four >= 80), Outcome::paused);
+  EXPECT_NEAR(simulation.now(), 10.1, 1e-11);
+}
+
 TEST(Observing, AndRunningInPiecesChangeNoBit) {
   const auto harvests = [](bool observed, Method method) {
     Model model;

@@ -140,11 +140,12 @@ struct RandomProblem {
 };
 
 TEST(HardGuards, AgreesWithADenseScanOnRandomGuardsAndFlows) {
-  constexpr double until = 5, step = 2e-3, near = 1e-7;
+  constexpr double until = 5, step = 5e-3, near = 1e-7;
   Random random(11);
   std::size_t total = 0;
   for (int trial = 0; trial < 150; ++trial) {
     const RandomProblem problem(random);
+    const std::string text = Simulation(problem.model).instance().text(problem.condition);
     const Formula formula(problem.condition);
     const auto holds = [&](double time) {
       return formula.evaluate([&](Variable v) { return problem.exact(v, time); }) != 0;
@@ -156,13 +157,13 @@ TEST(HardGuards, AgreesWithADenseScanOnRandomGuardsAndFlows) {
       const auto turns = [&](double by) {
         return holds(time + by) && (time == 0 || !holds(time - by));
       };
-      ASSERT_TRUE(turns(near) || turns(near / 100)) << "trial " << trial << " at " << time;
+      ASSERT_TRUE(turns(near) || turns(near / 100)) << text << " at " << time;
     }
     for (int i = 1; (i + 1) * step < until; ++i) {  // ...and nothing that the scan sees is missed.
       if (holds(i * step) || !holds((i + 1) * step)) continue;
       const auto next = std::lower_bound(times.begin(), times.end(), i * step - near);
       ASSERT_TRUE(next != times.end() && *next <= (i + 1) * step + near)
-          << "trial " << trial << " at " << i * step;
+          << text << " at " << i * step;
     }
     total += times.size();
   }

@@ -209,7 +209,7 @@ TEST(Partition, KeepsFollowersApartAndMergesTheFarEndOfAChain) {
               ElementsAre(ElementsAre(1, 2), ElementsAre(0), ElementsAre(3)));
   std::vector<std::vector<std::size_t>> chain{{}};
   for (std::size_t i = 0; i < 20000; ++i) chain.push_back({i});
-  EXPECT_EQ(partition(chain).size(), 7U);
+  EXPECT_EQ(partition(chain).size(), 8U);
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ double error_with(bool euler, std::size_t size, int steps) {
   System system([](double t, In x, Out out) {
     for (std::size_t i = 0; i < x.size(); ++i) out[i] = x[i] * std::cos(t);
   });
-  FixedStep method(euler, size);
+  FixedStep method(euler ? FixedMethod::euler : FixedMethod::rk4, size);
   std::vector<double> state(size, 2.0);
   state.back() = 1;
   for (int step = 0; step < steps; ++step) {

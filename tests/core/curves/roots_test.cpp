@@ -15,8 +15,8 @@ std::vector<double> times(const std::vector<double>& a, const std::vector<double
 }
 
 /// How far the rounding of the coefficients may have moved a simple root.
-double uncertainty(std::vector<double> terms, double root) {
-  const double blur = 8 * epsilon * magnitude_at(terms, root);
+double uncertainty(std::vector<double> terms, const std::vector<double>& sizes, double root) {
+  const double blur = 8 * epsilon * magnitude_at(sizes, root);
   shift(std::span(terms), root, 2);
   return blur / std::abs(terms[1]);
 }
@@ -27,28 +27,34 @@ TEST(Roots, FindsEveryRootOfPolynomialsBuiltFromKnownOnes) {
     const double scale = std::pow(10, random.uniform(-12, 12));
     const double limit = trial % 2 == 0 ? infinity : scale * random.uniform(0, 8);
     std::vector<double> terms{random.normal()}, expected;
+    std::vector<double> sizes{std::abs(terms[0])};  // The same product with nothing cancelling.
+    const auto multiply_by = [&](std::vector<double> factor) {
+      terms = times(terms, factor);
+      for (double& term : factor) term = std::abs(term);
+      sizes = times(sizes, factor);
+    };
     double root = random.uniform(-3, 0.5);
     for (auto count = random.integer(1, 8); count > 0; --count) {
       root += std::pow(10, random.uniform(-1.5, 0.3));
-      terms = times(terms, {-root, 1 / scale});
+      multiply_by({-root, 1 / scale});
       if (root > 0 && root * scale < limit) expected.push_back(root);
     }
     for (auto pairs = random.integer(0, 3); pairs > 0; --pairs) {
       const double real = random.uniform(-2, 4), imaginary = random.uniform(0.3, 2);
-      terms = times(terms,
-                    {real * real + imaginary * imaginary, -2 * real / scale, 1 / (scale * scale)});
+      multiply_by({real * real + imaginary * imaginary, -2 * real / scale, 1 / (scale * scale)});
     }
     const Roots found = sign_changes(terms, limit);
     ASSERT_EQ(found.size(), expected.size()) << "trial " << trial;
     for (std::size_t i = 0; i < expected.size(); ++i) {
       const double known = expected[i] * scale;
-      ASSERT_NEAR(found.begin()[i], known, uncertainty(terms, known)) << "trial " << trial;
+      ASSERT_NEAR(found.begin()[i], known, uncertainty(terms, sizes, known)) << "trial " << trial;
     }
     if (expected.empty()) {
       ASSERT_EQ(first_root(terms, limit), infinity) << "trial " << trial;
     } else {
       const double known = expected.front() * scale;
-      ASSERT_NEAR(first_root(terms, limit), known, uncertainty(terms, known)) << "trial " << trial;
+      ASSERT_NEAR(first_root(terms, limit), known, uncertainty(terms, sizes, known))
+          << "trial " << trial;
     }
   }
 }
