@@ -54,13 +54,14 @@ inline void race(benchmark::State& state, const Contender& contender,
 /// A model whose labelled firings are the events.
 inline Contender simulate(const Model& model, double until) {
   return [&model, until](double tolerance, std::vector<double>& times, benchmark::State* timer) {
-    std::optional<Simulation> simulation;
+    std::unique_ptr<Simulation> simulation;
     const auto untimed = [&](const auto& work) {
       if (timer != nullptr) timer->PauseTiming();
       work();
       if (timer != nullptr) timer->ResumeTiming();
     };
-    untimed([&] { simulation.emplace(model, Options{.tolerance = {tolerance, tolerance}}); });
+    const Options options{.tolerance = {tolerance, tolerance}};
+    untimed([&] { simulation = std::make_unique<Simulation>(model, options); });
     simulation->on_log([&](const Run& run, Label) { times.push_back(run.now()); });
     simulation->run_until(until);
     untimed([&] { simulation.reset(); });
