@@ -8,7 +8,7 @@
 namespace saltus {
 
 struct BatchEstimate {
-  Interval interval;
+  ConfidenceInterval interval;
   /// Of neighbouring kept batches. The interval rests on groups of up to eight of them.
   double correlation = not_observed;
   /// The batches are still correlated, or too few to tell: the interval may be too narrow.

@@ -16,7 +16,7 @@ double left_on_each_side(double confidence) {
 
 }  // namespace
 
-Interval student_interval(const Tally& tally, double confidence) {
+ConfidenceInterval student_interval(const Tally& tally, double confidence) {
   const double tail = left_on_each_side(confidence);
   const double mean = tally.mean();
   if (tally.count() < 2) return {.value = mean};
@@ -25,7 +25,7 @@ Interval student_interval(const Tally& tally, double confidence) {
   return {mean, half_width, mean - half_width, mean + half_width};
 }
 
-Interval wilson_interval(Proportion seen, double confidence) {
+ConfidenceInterval wilson_interval(Proportion seen, double confidence) {
   const double z = -normal_quantile(left_on_each_side(confidence));
   const auto successes = static_cast<double>(seen.successes);
   const auto trials = static_cast<double>(seen.trials);

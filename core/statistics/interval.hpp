@@ -7,7 +7,7 @@
 namespace saltus {
 
 /// An estimate and its confidence interval. `half_width` is half of `high - low`.
-struct Interval {
+struct ConfidenceInterval {
   double value = not_observed;
   double half_width = not_observed;
   double low = not_observed;
@@ -15,7 +15,7 @@ struct Interval {
 };
 
 /// For the mean of independent observations. With only one, all but `value` are NaN.
-Interval student_interval(const Tally& tally, double confidence = 0.95);
+ConfidenceInterval student_interval(const Tally& tally, double confidence = 0.95);
 
 struct Proportion {
   std::int64_t successes;
@@ -23,6 +23,6 @@ struct Proportion {
 };
 
 /// For a probability. It stays inside [0, 1], and has width even when every trial went one way.
-Interval wilson_interval(Proportion seen, double confidence = 0.95);
+ConfidenceInterval wilson_interval(Proportion seen, double confidence = 0.95);
 
 }  // namespace saltus

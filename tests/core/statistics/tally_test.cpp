@@ -68,7 +68,7 @@ TEST(WeightedTally, PiecesOfARampGiveTheRampsMoments) {
 TEST(Interval, StudentMatchesTheClosedFormsForOneAndTwoDegrees) {
   EXPECT_NEAR(student_interval(tally_of({1, 3})).half_width, std::tan(0.475 * std::numbers::pi),
               1e-12);
-  const Interval three = student_interval(tally_of({1, 2, 3}), 0.9);
+  const ConfidenceInterval three = student_interval(tally_of({1, 2, 3}), 0.9);
   EXPECT_NEAR(three.high, 2 + 0.9 * std::sqrt(2 / (1 - 0.81) / 3), 1e-12);
   EXPECT_NEAR(three.low + three.high, 4, 1e-12);
   EXPECT_EQ(student_interval(tally_of({5})).value, 5);
@@ -77,7 +77,7 @@ TEST(Interval, StudentMatchesTheClosedFormsForOneAndTwoDegrees) {
 }
 
 TEST(Interval, WilsonsEndsAreWhereTheScoreTestJustRejects) {
-  const Interval interval = wilson_interval({.successes = 7, .trials = 50});
+  const ConfidenceInterval interval = wilson_interval({.successes = 7, .trials = 50});
   for (const double end : {interval.low, interval.high}) {
     EXPECT_NEAR(std::erf(std::abs(0.14 - end) / std::sqrt(2 * end * (1 - end) / 50)), 0.95, 1e-12);
   }
