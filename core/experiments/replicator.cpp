@@ -1,0 +1,180 @@
+#include <fmt/core.h>
+
+#include <saltus/core/experiments/replicator.hpp>
+
+namespace saltus::experiments {
+namespace {
+
+/// The same program under a count of its own, so that threads do not fight over one.
+std::shared_ptr<const Program> own_handle(const std::shared_ptr<const Program>& program) {
+  return {std::make_shared<std::shared_ptr<const Program>>(program), program.get()};
+}
+
+}  // namespace
+
+void emit(const Plan& plan, const Listener::Row& listener, Rows& kept,
+          std::span<const double> row) {
+  if (listener) listener(row);
+  if (plan.experiment.keeps_tables) kept.cells.insert(kept.cells.end(), row.begin(), row.end());
+}
+
+Replicator::Replicator(const Plan& plan, Results& tables, std::function<bool(double)> goes_on)
+    : plan_(plan),
+      tables_(tables),
+      goes_on_(std::move(goes_on)),
+      program_(own_handle(plan.program)),
+      options_(plan.experiment.options) {}
+
+// The first cause stands: after a failure, reports may well be unreadable.
+void Replicator::attempt(Replication& replication, const auto& step) const {
+  const auto fail = [&](Failure kind, double time, const char* message) {
+    if (!replication.is_complete()) return;
+    const std::uint64_t number = plan_.experiment.options.replication + replication.index + 1;
+    const std::string place = plan_.is_single() ? "" : fmt::format("in replication {}: ", number);
+    replication.status = Status::failed;
+    replication.error.emplace(kind, time, place + message);
+  };
+  try {
+    step();
+  } catch (const ModelError& error) {
+    fail(Failure::invalid, replication.time, error.what());
+  } catch (const RunError& error) {
+    fail(error.kind(), error.time(), error.what());
+  }
+}
+
+Batch Replicator::run(std::uint64_t first, std::uint64_t count) {
+  Batch batch;
+  batch.replications.reserve(count);
+  for (std::uint64_t index = first; index < first + count; ++index) {
+    Replication& replication =
+        batch.replications.emplace_back(Replication{.index = index, .time = options_.from});
+    std::optional<Simulation> simulation;
+    start(replication, simulation);
+    if (simulation) {
+      finish(replication, *simulation, batch.values);
+    } else {
+      leave_blank(replication, batch.values);
+    }
+    if (!replication.is_complete()) break;
+  }
+  return batch;
+}
+
+void Replicator::start(Replication& replication, std::optional<Simulation>& simulation) {
+  options_.replication = plan_.experiment.options.replication + replication.index;
+  attempt(replication, [&] { simulation.emplace(plan_.model, options_); });
+  if (!simulation) return;
+  if (!compiled_) compile_for(*simulation);
+  if (replication.index == 0) watch_first(*simulation);
+  replication.series.reserve(usual_cells_);
+  if (plan_.grid) {
+    simulation->sample(*plan_.grid, [this, &replication](const Run& run) {
+      record_row(replication, run, plan_.row_time(replication.rows));
+    });
+  } else if (!columns_.empty()) {
+    attempt(replication, [&] {
+      simulation->run_until(options_.from);
+      record_row(replication, *simulation, options_.from);
+    });
+  }
+  simulation->poll([this](const Run& run) { return is_halted(run); });
+}
+
+void Replicator::compile_for(const Run& run) {
+  compiled_ = true;
+  for (const Recorded& column : plan_.experiment.columns) {
+    columns_.push_back(run.observable(column.value));
+  }
+  for (const Report& report : plan_.experiment.reports) {
+    if (const Expr* expr = std::get_if<Expr>(&report.value)) {
+      reports_.emplace_back(
+          [formula = run.observable(*expr)](const Run& ended) { return ended[formula]; });
+    } else {
+      reports_.push_back(std::get<1>(report.value));
+    }
+  }
+}
+
+void Replicator::watch_first(Simulation& simulation) {
+  if (plan_.experiment.keeps_tables) {
+    simulation.on_log(
+        [this](const Run& run, Label label) { tables_.log.push_back({run.now(), label.index}); });
+  }
+  if (plan_.listener.before_first) plan_.listener.before_first(simulation);
+}
+
+void Replicator::finish(Replication& replication, Simulation& simulation,
+                        std::vector<double>& values) {
+  attempt(replication, [&] { replication.status = advance(simulation); });
+  replication.time = simulation.now();
+  replication.work = simulation.counters();
+  read_reports(replication, simulation, values);
+  for (const Label& label : simulation.symbols().labels) values.push_back(simulation[label.count]);
+  if (!plan_.is_single()) {
+    read_columns(simulation, replication.series);
+    usual_cells_ = replication.series.size();
+  } else if (!plan_.grid && !columns_.empty() && replication.time > options_.from) {
+    record_row(replication, simulation, replication.time);
+  }
+  if (replication.index == 0 && plan_.listener.after_first) plan_.listener.after_first(simulation);
+}
+
+Status Replicator::advance(Simulation& simulation) const {
+  for (;;) {
+    const Outcome outcome = simulation.run_until(plan_.experiment.until);
+    if (outcome == Outcome::stopped) return Status::stopped;
+    if (outcome != Outcome::paused) return Status::finished;
+    if (halted_) return Status::interrupted;
+  }
+}
+
+void Replicator::read_reports(Replication& replication, const Run& run,
+                              std::vector<double>& values) const {
+  for (std::size_t i = 0; i < reports_.size(); ++i) {
+    values.push_back(not_observed);
+    attempt(replication, [&] {
+      try {
+        values.back() = reports_[i](run);
+      } catch (const ModelError& error) {
+        const std::string& name = plan_.experiment.reports[i].name;
+        throw ModelError(fmt::format("in report '{}': {}", name, error.what()));
+      }
+    });
+  }
+}
+
+void Replicator::read_columns(const Run& run, std::vector<double>& cells) const {
+  for (const Formula& column : columns_) cells.push_back(run[column]);
+}
+
+void Replicator::record_row(Replication& replication, const Run& run, double time) {
+  if (plan_.is_single()) {
+    row_.assign(1, time);
+    read_columns(run, row_);
+    emit(plan_, plan_.listener.series_row, tables_.series, row_);
+  } else {
+    if (plan_.experiment.until == infinity)
+      plan_.require_room(static_cast<double>(replication.rows));
+    read_columns(run, replication.series);
+  }
+  ++replication.rows;
+}
+
+void Replicator::leave_blank(Replication& replication, std::vector<double>& values) const {
+  values.insert(values.end(), plan_.experiment.reports.size(), not_observed);
+  values.insert(values.end(), program_->symbols.labels.size(), 0);
+  replication.series.assign(plan_.experiment.columns.size(), not_observed);
+}
+
+// An instant may take nanoseconds or seconds, and reading the clock costs as much as a quick one.
+bool Replicator::ask(double time) {
+  constexpr std::uint32_t longest_stride = 256;
+  const Clock::time_point now = Clock::now();
+  const bool soon = now - std::exchange(asked_, now) < std::chrono::milliseconds(1);
+  countdown_ = stride_ = soon ? std::min(2 * stride_, longest_stride) : (stride_ + 3) / 4;
+  halted_ = !goes_on_(time);
+  return halted_;
+}
+
+}  // namespace saltus::experiments

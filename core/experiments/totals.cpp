@@ -1,0 +1,122 @@
+#include <saltus/core/experiments/replicator.hpp>
+#include <saltus/core/experiments/totals.hpp>
+#include <saltus/core/statistics/interval.hpp>
+
+namespace saltus::experiments {
+
+namespace {
+
+void add_work(Counters& total, const Counters& more) {
+  total.instants += more.instants;
+  total.bookings += more.bookings;
+  total.cancellations += more.cancellations;
+  total.firings += more.firings;
+  total.integrator_steps += more.integrator_steps;
+}
+
+}  // namespace
+
+void Totals::Sample::add(double value) {
+  if (std::isnan(value)) return;
+  values_.add(value);
+  is_binary_ &= value == 0 || value == 1;
+}
+
+void Totals::Sample::add_half(double value, bool is_second) {
+  const double mean = (std::exchange(first_half_, value) + value) / 2;
+  if (is_second && !std::isnan(mean)) pair_means_.add(mean);
+}
+
+Estimate Totals::Sample::estimate(std::string name, bool is_paired) const {
+  const double mean = values_.mean();
+  const double half_width = student_interval(is_paired ? pair_means_ : values_).half_width;
+  ConfidenceInterval bounds{.low = mean - half_width, .high = mean + half_width};
+  if (is_binary_ && !is_paired && values_.count() > 1) {
+    bounds = wilson_interval({static_cast<std::int64_t>(values_.sum()), values_.count()});
+  }
+  return {std::move(name),
+          mean,
+          values_.stdev(),
+          half_width,
+          bounds.low,
+          bounds.high,
+          static_cast<std::uint64_t>(values_.count())};
+}
+
+Totals::Totals(const Plan& plan, Results& results)
+    : plan_(plan),
+      results_(results),
+      reports_(plan.experiment.reports.size()),
+      counts_(plan.program->symbols.labels.size()),
+      bands_(plan.is_single() ? 0 : plan.experiment.columns.size()) {}
+
+bool Totals::add(const Batch& batch) {
+  std::span<const Batch::Replication> counted = batch.replications;
+  const Batch::Replication& last = counted.back();
+  if (!last.is_complete()) {
+    results_.status = last.status;
+    results_.error = last.error;
+    // Part of a run would bias the others. Alone, it is all that there is to show.
+    if (last.index > 0) counted = counted.first(counted.size() - 1);
+  }
+  const std::size_t width = reports_.size() + counts_.size();
+  for (std::size_t i = 0; i < counted.size(); ++i) {
+    add(counted[i], std::span(batch.values).subspan(i * width, width));
+  }
+  if (!plan_.is_single()) bands_.add(counted);
+  return last.is_complete();
+}
+
+void Totals::add(const Batch::Replication& replication, std::span<const double> values) {
+  const std::uint64_t number = plan_.experiment.options.replication + results_.completed + 1;
+  for (std::size_t i = 0; i < reports_.size(); ++i) {
+    reports_[i].add(values[i]);
+    if (plan_.is_paired()) reports_[i].add_half(values[i], number % 2 == 0);
+  }
+  for (std::size_t i = 0; i < counts_.size(); ++i) counts_[i] += values[reports_.size() + i];
+  ends_.add(replication.time);
+  add_work(results_.work, replication.work);
+  if (!replication.is_complete()) return;
+
+  ++results_.completed;
+  all_stopped_ &= replication.status == Status::stopped;
+  const std::span<const double> reports = values.first(reports_.size());
+  row_.assign(1, static_cast<double>(number));
+  row_.insert(row_.end(), reports.begin(), reports.end());
+  emit(plan_, plan_.listener.replication_row, results_.replications, row_);
+}
+
+void Totals::finish() {
+  if (results_.status == Status::finished) {
+    if (results_.completed < plan_.experiment.replications) {
+      results_.status = Status::interrupted;
+    } else if (all_stopped_) {
+      results_.status = Status::stopped;
+    }
+  }
+  results_.time = ends_.mean();
+  for (std::size_t i = 0; i < reports_.size(); ++i) {
+    results_.reports.push_back(
+        reports_[i].estimate(plan_.experiment.reports[i].name, plan_.is_paired()));
+  }
+  const Symbols& symbols = plan_.program->symbols;
+  for (const Label& label : symbols.labels) {
+    results_.events.push_back({symbols.variables[label.count.id].name,
+                               counts_[label.index] / static_cast<double>(ends_.count())});
+  }
+  if (!plan_.is_single() && !plan_.experiment.columns.empty()) emit_bands();
+}
+
+void Totals::emit_bands() {
+  const auto emit_row = [&](const std::vector<double>& row) {
+    emit(plan_, plan_.listener.series_row, results_.series, row);
+  };
+  for (std::size_t row = 0; row < bands_.rows(); ++row) {
+    emit_row(bands_.row(row, plan_.row_time(row)));
+  }
+  if (!plan_.grid && results_.time > plan_.experiment.options.from) {
+    emit_row(bands_.end_row(results_.time));
+  }
+}
+
+}  // namespace saltus::experiments
