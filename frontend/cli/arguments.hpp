@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <saltus/core/experiments/experiment.hpp>
+#include <saltus/frontend/language/load.hpp>
+#include <span>
+#include <string>
+
+namespace saltus::cli {
+
+/// What a command line asks for.
+struct Arguments {
+  enum class Verb { print, run, explain };
+
+  Verb verb = Verb::print;
+  std::string text;  ///< What `print` prints: the help or the version.
+
+  std::string model;
+  Overrides overrides;
+  /// Each option's change to the experiment that the model file describes.
+  std::vector<std::function<void(Experiment&)>> changes;
+
+  std::optional<std::string> out;
+  bool json = false;
+  bool trace = false;
+};
+
+/// `words` follow the program's name. Throws ModelError for a mistake in them.
+Arguments parse_arguments(std::span<const std::string> words);
+
+}  // namespace saltus::cli

@@ -1,0 +1,115 @@
+#include <fmt/core.h>
+
+#include <ostream>
+#include <saltus/frontend/cli/job.hpp>
+#include <saltus/frontend/cli/progress_bar.hpp>
+#include <saltus/frontend/cli/verbs.hpp>
+#include <saltus/frontend/report/results_folder.hpp>
+#include <saltus/frontend/report/text.hpp>
+
+namespace saltus::cli {
+namespace {
+
+/// One `saltus run`, from the loaded model to its exit status.
+class RunCommand {
+ public:
+  RunCommand(const Arguments& arguments, const Console& console)
+      : arguments_(arguments), console_(console), job_(load_job(arguments)) {
+    if (job_.loaded.needs_until && job_.experiment.until == infinity) {
+      throw ModelFileError(
+          fmt::format("{}:1:1: the model has derivatives and no 'stop', so it needs an "
+                      "end: write 'run until = 10', or give --until",
+                      job_.loaded.name));
+    }
+    if (arguments_.out) {
+      open_folder(*arguments_.out);
+    } else {
+      job_.experiment.columns.clear();
+    }
+  }
+
+  Exit run() {
+    const Results results = simulate();
+    const Origin origin{job_.loaded.name, job_.loaded.parameters};
+    // The files come first, as a closed pipe ends the program; if they fail, the summary is shown.
+    std::exception_ptr unwritten;
+    try {
+      if (folder_) folder_->finish(origin, results);
+    } catch (const OutputError&) {
+      unwritten = std::current_exception();
+    }
+    print(origin, results);
+    if (unwritten) std::rethrow_exception(unwritten);
+    if (results.status == Status::failed) return Exit::failed;
+    return results.status == Status::interrupted ? Exit::interrupted : Exit::done;
+  }
+
+ private:
+  /// A folder that is refused before the run has started is bad input.
+  void open_folder(const std::string& path) {
+    try {
+      folder_.emplace(path, job_.experiment);
+    } catch (const OutputError& error) {
+      throw ModelError(error.what());
+    }
+  }
+
+  Results simulate() {
+    ProgressBar bar(console_.err, job_.experiment.replications);
+    Listener listener;
+    listener.progress = [&](const Progress& progress) {
+      if (console_.is_terminal && !arguments_.trace) bar.show(progress);
+      return !console_.is_interrupted();
+    };
+    if (arguments_.trace) listener.before_first = [this](Simulation& first) { trace(first); };
+    if (job_.experiment.reports.empty() && job_.experiment.replications == 1) {
+      listener.after_first = [this](const Run& run) { note_last_values(run); };
+    }
+    return run_experiment(job_.loaded.model, job_.experiment,
+                          folder_ ? folder_->listener(listener) : listener);
+  }
+
+  void trace(Simulation& simulation) const {
+    std::ostream& stream = arguments_.json ? console_.err : console_.out;
+    stream << trace_heading();
+    simulation.trace([&stream, from = simulation.now()](const TraceRecord& record) {
+      stream << trace_line(record, from);
+    });
+  }
+
+  /// A model with no report still has something to show.
+  void note_last_values(const Run& run) {
+    if (!curves_.empty()) last_values_ = "\n" + values_text(run, curves_);
+  }
+
+  void print(const Origin& origin, const Results& results) const {
+    if (arguments_.json) {
+      console_.out << summary_json(origin, job_.experiment, results);
+    } else {
+      console_.out << (arguments_.trace ? "\n" : "")
+                   << summary_text(origin.model, job_.experiment, results) << last_values_;
+    }
+    console_.out.flush();
+    if (!results.error) return;
+    console_.err << fmt::format("{}: {}\n", origin.model, results.error->what());
+    if (job_.experiment.replications > 1) {
+      console_.err << fmt::format("To run that replication alone, give --only {}\n",
+                                  results.completed + 1);
+    }
+  }
+
+  const Arguments& arguments_;
+  const Console& console_;
+  Job job_;
+  std::vector<Recorded> curves_ = job_.experiment.columns;
+  std::optional<ResultsFolder> folder_;
+  std::string last_values_;
+};
+
+}  // namespace
+
+Exit run(const Arguments& arguments, const Console& console) {
+  return RunCommand(arguments, console).run();
+}
+
+}  // namespace saltus::cli

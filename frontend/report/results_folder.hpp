@@ -1,0 +1,31 @@
+#pragma once
+
+#include <saltus/frontend/report/output_folder.hpp>
+#include <saltus/frontend/report/summary_json.hpp>
+
+namespace saltus {
+
+/// Writes series.csv, events.csv and replications.csv as an experiment runs, and summary.json at
+/// its end. A folder with a summary holds that run's files, whole. Throws OutputError.
+class ResultsFolder {
+ public:
+  ResultsFolder(const std::filesystem::path& path, const Experiment& experiment);
+
+  /// A listener that writes the rows, and does all that `next` does. It interrupts the experiment
+  /// if the disk fills up. The folder must outlive it.
+  Listener listener(Listener next = {});
+
+  void finish(const Origin& origin, const Results& results);
+
+ private:
+  void log_events(Simulation& simulation);
+
+  const Experiment& experiment_;
+  OutputFolder folder_;
+  OutputFile& series_;
+  OutputFile& events_;
+  OutputFile* replications_;
+  OutputFile& summary_;
+};
+
+}  // namespace saltus

@@ -1,0 +1,97 @@
+#include <nlohmann/json.hpp>
+#include <saltus/frontend/report/summary_json.hpp>
+
+namespace saltus {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// Skips the search for an equal key, which would make long lists quadratic.
+void append(Json& object, const std::string& key, Json value) {
+  object.get_ref<Json::object_t&>().emplace_back(key, std::move(value));
+}
+
+Json events_of(const Results& results) {
+  Json events = Json::object();
+  for (const auto& [name, mean] : results.events) {
+    const bool is_whole = mean == std::floor(mean) && mean >= 0 && mean < 0x1p63;
+    append(events, name, is_whole ? Json(static_cast<std::uint64_t>(mean)) : Json(mean));
+  }
+  return events;
+}
+
+Json reports_of(const Results& results) {
+  Json reports = Json::object();
+  for (const Estimate& report : results.reports) {
+    append(reports, report.name,
+           {{"value", report.value},
+            {"stdev", report.stdev},
+            {"half_width", report.half_width},
+            {"low", report.low},
+            {"high", report.high},
+            {"observations", report.observations}});
+  }
+  return reports;
+}
+
+Json error_of(const Results& results) {
+  if (!results.error) return nullptr;
+  const RunError& error = *results.error;
+  return {{"kind", name_of(error.kind())}, {"time", error.time()}, {"message", error.what()}};
+}
+
+Json work_of(const Counters& work) {
+  return {{"instants", work.instants},
+          {"firings", work.firings},
+          {"bookings", work.bookings},
+          {"cancellations", work.cancellations},
+          {"integrator_steps", work.integrator_steps}};
+}
+
+Json parameters_of(const Origin& origin) {
+  Json parameters = Json::object();
+  for (const LoadedModel::Parameter& parameter : origin.parameters) {
+    append(parameters, parameter.name,
+           parameter.is_vector ? Json(parameter.values) : Json(parameter.values.at(0)));
+  }
+  return parameters;
+}
+
+Json options_of(const Experiment& experiment) {
+  const Options& options = experiment.options;
+  return {{"from", options.from},
+          {"until", experiment.until},
+          {"warmup", options.warmup},
+          {"replications", experiment.replications},
+          {"first_replication", options.replication + 1},
+          {"antithetic", options.sampling == Sampling::antithetic},
+          {"rtol", options.tolerance.relative},
+          {"atol", options.tolerance.absolute},
+          {"method", options.method == Method::odeint ? "odeint" : "auto"},
+          {"slice", options.slice > 0 ? Json(options.slice) : Json()},
+          {"stepper", options.stepper == FixedMethod::euler ? "euler" : "rk4"}};
+}
+
+}  // namespace
+
+std::string_view version() { return SALTUS_VERSION; }
+
+std::string summary_json(const Origin& origin, const Experiment& experiment,
+                         const Results& results) {
+  const Json summary{{"format", 1},
+                     {"status", name_of(results.status)},
+                     {"time", results.time},
+                     {"replications", results.completed},
+                     {"events", events_of(results)},
+                     {"reports", reports_of(results)},
+                     {"error", error_of(results)},
+                     {"work", work_of(results.work)},
+                     {"version", version()},
+                     {"model", origin.model},
+                     {"seed", experiment.options.seed},
+                     {"parameters", parameters_of(origin)},
+                     {"options", options_of(experiment)}};
+  return summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace saltus

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <saltus/core/experiments/experiment.hpp>
+#include <saltus/frontend/language/load.hpp>
+#include <string>
+
+namespace saltus {
+
+/// The version of this build, such as "0.1.0".
+std::string_view version();
+
+/// What it takes, beside an `Experiment`, to run it again.
+struct Origin {
+  std::string model;
+  std::vector<LoadedModel::Parameter> parameters;
+};
+
+/// The text of summary.json. It holds no timing, so the same experiment gives the same bytes.
+std::string summary_json(const Origin& origin, const Experiment& experiment,
+                         const Results& results);
+
+}  // namespace saltus

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <saltus/core/experiments/experiment.hpp>
+#include <string>
+#include <vector>
+
+namespace saltus {
+
+/// Rows of cells as indented lines, with the columns lined up. Rows may differ in length.
+std::string aligned(const std::vector<std::vector<std::string>>& rows);
+
+/// The results for a person to read: how the run ended, its reports, and its events.
+std::string summary_text(std::string_view model, const Experiment& experiment,
+                         const Results& results);
+
+/// The first few of the curves, with their present values.
+std::string values_text(const Run& run, std::span<const Recorded> curves);
+
+/// What `Simulation::explain` gives, by kind. Many parts that are alike are shown as a few.
+std::string explanation_text(const std::vector<Description>& parts);
+
+/// The heading of a trace, and one of its lines. `from` is the clock's start.
+std::string trace_heading();
+std::string trace_line(const TraceRecord& record, double from);
+
+}  // namespace saltus
