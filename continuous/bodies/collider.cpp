@@ -1,0 +1,234 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <saltus/continuous/bodies/collider.hpp>
+
+namespace saltus::physics {
+namespace {
+
+/// The inner loop returns this often, so that a run can be interrupted.
+constexpr int instants_in_a_firing = 1 << 14;
+
+Hit hit_of(const Collision& collision, std::uint32_t slot) {
+  return {{slot, collision.first},
+          {slot, collision.second},
+          collision.impulse,
+          std::to_array(collision.normal.parts)};
+}
+
+/// The hit as the handler would see it, in either order. The earlier body comes first if both fit.
+std::optional<Hit> match(const HitSpec& spec, Hit hit) {
+  const auto turn_round = [&] {
+    std::swap(hit.first, hit.second);
+    for (double& part : hit.normal) part = 0 - part;
+  };
+  if (hit.first.id > hit.second.id) turn_round();
+  for (int order = 0; order < 2; ++order, turn_round()) {
+    const auto first = spec.first.find(hit.first.id);
+    const auto second = spec.second.find(hit.second.id);
+    if (first && second)
+      return Hit{hit.first, hit.second, hit.impulse, hit.normal, *first, *second};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Collider::Plan::Plan(const Blueprint& blueprint) : Blueprint(blueprint) {
+  if (handlers.empty()) return;
+  std::vector<std::pair<Id, std::uint32_t>> entries;
+  for (std::uint32_t index = 0; index < handlers.size(); ++index) {
+    const HitSpec& spec = *(handlers[index] = std::make_shared<HitSpec>(*handlers[index]));
+    const Bodies& fewer = spec.first.size() <= spec.second.size() ? spec.first : spec.second;
+    for (std::size_t k = 0; k < fewer.size(); ++k) entries.emplace_back(fewer[k].id, index);
+  }
+  std::sort(entries.begin(), entries.end());
+  first_handler.resize(size + 1);
+  for (const auto& [id, index] : entries) {
+    ++first_handler[id + 1];
+    handler_lists.push_back(index);
+  }
+  std::partial_sum(first_handler.begin(), first_handler.end(), first_handler.begin());
+}
+
+Collider::Collider(Instance& instance, const Plan& plan)
+    : Component({.ticks = true}),
+      plan_(plan),
+      run_(instance.kernel().run()),
+      views_(instance, *this, plan) {}
+
+Engine& Collider::set_up() {
+  if (std::exchange(setting_up_, true)) {
+    throw ModelError("where a body starts cannot depend on a body; give both from a parameter");
+  }
+  try {
+    engine_.emplace(scene_of(plan_, run_), run_.kernel().time(), run_.kernel().is_sliced());
+  } catch (const SceneError& error) {
+    const Body culprit{plan_.slot, error.culprit};
+    if (plan_.refuse) {
+      plan_.refuse(error.culprit == nobody ? std::nullopt : std::optional(culprit), error.what());
+    }
+    throw;
+  }
+  views_.attach(*engine_);
+  for (const Declaration& declaration : plan_.declarations) {
+    if (declaration.offset) wall_offsets_.push_back(run_[*declaration.offset]);
+  }
+  return *engine_;
+}
+
+Engine& Collider::engine_with_ball(Id id) {
+  if (id >= engine().size()) throw ModelError("the ball belongs to another world");
+  if (!engine().is_sphere(id)) {
+    throw ModelError(fmt::format("'{}' is a wall, and has no coordinates", engine().name(id)));
+  }
+  return engine();
+}
+
+void Collider::assigned(Kernel& kernel, Track& track) {
+  const auto [id, which] = views_.meaning_of(track);
+  assign(kernel, id, which, track.constant);
+}
+
+void Collider::assign(Kernel& kernel, Id id, Coordinate which, double value) {
+  Engine& bodies = engine_with_ball(id);
+  const auto refuse = [&](std::string_view why) {
+    throw ModelError(
+        fmt::format("a coordinate of '{}' is set to {}, but {}", bodies.name(id), value, why));
+  };
+  State state = bodies.state(id, kernel.time());
+  bool present = bodies.is_present(id);
+  const std::size_t axis = static_cast<std::size_t>(which) % 3;
+  if (!(std::abs(value) <= largest_number))
+    refuse(fmt::format("its size must be at most {}", largest_number));
+  if (which == Coordinate::present) {
+    present = value != 0;
+  } else if (axis >= bodies.space().dimension && value != 0) {
+    refuse(fmt::format("the world's dimension is {}", bodies.space().dimension));
+  } else if (which < Coordinate::vx) {
+    state.position[axis] = value;
+  } else if (bodies.is_fixed(id) && value != 0) {
+    refuse("it is fixed");
+  } else {
+    state.velocity[axis] = value;
+  }
+  bodies.place(kernel.time(), id, state.position, state.velocity, present);
+  if (which < Coordinate::vx || which == Coordinate::present) placed_.push_back(id);
+  views_.publish(kernel, bodies);
+  kernel.touch(*this, Change::jump);
+}
+
+void Collider::move_wall(Kernel& kernel, Id id, Polynomial offset, double duration) {
+  engine().move_wall(kernel.time(), id, offset, duration);
+  views_.publish(kernel, engine());
+  kernel.touch(*this, Change::jump);
+}
+
+void Collider::predict(Kernel& kernel, Change /*change*/) {
+  for (const Id id : placed_) engine().require_clear(id);
+  placed_.clear();
+  book_next(kernel);
+}
+
+void Collider::book_next(Kernel& kernel) {
+  if (!kernel.is_sliced()) return kernel.book(*this, std::max(engine().next_time(), kernel.time()));
+  // Each tick replaces this booking, which only keeps the run alive.
+  kernel.book(*this, engine().has_future() ? kernel.time() + 1.5 * kernel.options().slice : never);
+}
+
+void Collider::fire(Kernel& kernel) {
+  if (kernel.is_sliced()) return run_tick(kernel);
+  const std::uint64_t earlier_hits = engine_->hits();
+  for (int instants = 1; !run_instant(kernel) && instants < instants_in_a_firing; ++instants) {
+    const Time next = engine_->next_time();
+    if (!(next.rounded < kernel.horizon())) break;
+    kernel.set_time(next);
+    ++kernel.counters().instants;
+  }
+  kernel.counters().firings += engine_->hits() - earlier_hits;
+  book_next(kernel);
+}
+
+// All of an instant's collisions come before its other events, whoever is watching.
+bool Collider::run_instant(Kernel& kernel) {
+  bool handled = false;
+  const bool reacts = !plan_.handlers.empty() || !observers_.empty();
+  do {
+    const Collision* collision = engine_->step();
+    if (collision != nullptr && reacts) handled |= react(kernel, *collision);
+  } while (engine_->next_time().rounded <= kernel.now() && !kernel.is_stopped());
+  views_.publish(kernel, *engine_);
+  return handled;
+}
+
+void Collider::run_tick(Kernel& kernel) {
+  auto last = wall_offsets_.begin();
+  for (const Declaration& declaration : plan_.declarations) {
+    if (!declaration.offset) continue;
+    const double offset = run_[*declaration.offset];
+    const double speed = (offset - std::exchange(*last++, offset)) / kernel.options().slice;
+    engine_->move_wall(kernel.time(), declaration.first, std::array{offset, speed}, infinity);
+  }
+  for (const Collision& collision : engine_->tick(kernel.time())) {
+    ++kernel.counters().firings;
+    if (!kernel.is_stopped()) react(kernel, collision);
+  }
+  views_.publish(kernel, *engine_);
+  book_next(kernel);
+}
+
+/// True if a handler ran.
+bool Collider::react(Kernel& kernel, const Collision& collision) {
+  const Hit hit = hit_of(collision, plan_.slot);
+  if (!observers_.empty()) views_.publish(kernel, *engine_);
+  for (const Observer& observer : observers_) observer(run_, hit);
+  if (plan_.handlers.empty() || collision.second >= plan_.size) return false;
+
+  matches_.clear();
+  for (const Id id : {collision.first, collision.second}) {
+    const auto lists = plan_.handler_lists.begin();
+    matches_.insert(matches_.end(), lists + plan_.first_handler[id],
+                    lists + plan_.first_handler[id + 1]);
+  }
+  std::sort(matches_.begin(), matches_.end());
+  matches_.erase(std::unique(matches_.begin(), matches_.end()), matches_.end());
+  bool handled = false;
+  for (const std::uint32_t index : matches_) {
+    const HitSpec& spec = *plan_.handlers[index];
+    const std::optional<Hit> seen = match(spec, hit);
+    if (!seen || kernel.is_stopped() || run_[spec.active] == 0) continue;
+    handled = true;
+    views_.publish(kernel, *engine_);
+    const auto act = [&spec, &seen](Run& run) {
+      if (spec.action) spec.action(run, *seen);
+    };
+    spec.label ? run_.log(*spec.label, act) : act(run_);
+    kernel.settle();
+  }
+  return handled;
+}
+
+Description Collider::explain(Kernel& kernel) {
+  std::size_t balls = 0;
+  for (Id id = 0; id < engine().size(); ++id) balls += engine().is_sphere(id) ? 1 : 0;
+  return {
+      "bodies", "world",
+      fmt::format("balls: {}; walls: {}; dimension: {}; {}", balls, plan_.size - balls,
+                  engine().space().dimension,
+                  kernel.is_sliced() ? "overlaps are resolved at each tick"
+                                     : "each collision is predicted from the curves of flight")};
+}
+
+Collider& collider_at(const Run& run, std::uint32_t slot) {
+  return static_cast<Collider&>(run.instance().slot(slot));
+}
+
+Collider* collider_of(const Run& run) {
+  for (Component* component : run.instance().components()) {
+    if (auto* collider = dynamic_cast<Collider*>(component)) return collider;
+  }
+  return nullptr;
+}
+
+}  // namespace saltus::physics

@@ -1,0 +1,191 @@
+#include <saltus/continuous/bodies/engine/motion.hpp>
+
+namespace saltus::physics {
+namespace {
+
+/// Past this many events in one instant, collisions take turns. Always serving the lowest pair
+/// first takes exponentially long to calm a row of soft spheres.
+constexpr std::uint64_t events_in_declared_order = 1000;
+
+constexpr int distance_bits = 16;
+constexpr std::uint64_t after_all_pairs = std::uint64_t{1} << 39;
+
+/// Orders pairs by their first member, then by their second.
+std::uint64_t rank_of(Id id, Id other) {
+  const Id low = std::min(id, other);
+  const Id distance = std::min(std::max(id, other) - low, (Id{1} << distance_bits) - 1);
+  return std::uint64_t{low} << distance_bits | distance;
+}
+
+}  // namespace
+
+void Engine::predict(Id id) {
+  Record& body = bodies_[id];
+  body.hit_time = infinity;
+  body.partner = nobody;
+  look(id, grid_.gather(body.cell, radius(id), candidates_.data()));
+}
+
+void Engine::cross(Id id) {
+  Record& body = bodies_[id];
+  const std::size_t axis = body.exit_axis;
+  const std::int32_t count = grid_.count(axis);
+  Cell cell = body.cell;
+  cell[axis] += body.exit_upward ? 1 : -1;
+  if (cell[axis] < 0 || cell[axis] == count) [[unlikely]] {
+    cell[axis] = body.exit_upward ? 0 : count - 1;
+    relocate(id, cell);
+    State state = state_now(id);
+    state.position[axis] += body.exit_upward ? -space_.size[axis] : space_.size[axis];
+    redirect(id, state.position, state.velocity);
+    return launch(id);
+  }
+  relocate(id, cell);
+  if (!body.sees_all) return predict(id);
+  look(id, grid_.gather_ahead(cell, axis, body.exit_upward, candidates_.data()));
+}
+
+/// Books the first of its known collision, those with the candidates and walls, and its exit.
+void Engine::look(Id id, Id* candidates_end) {
+  Record& body = bodies_[id];
+  const Motion& motion = motions_[id];
+  const State state = state_now(id);
+  double end = now_ + time_to_leave(id, state);
+  Next next = Next::crossing;
+  if (!motion.is_free() && footings_[id].until <= end) {
+    end = footings_[id].until;
+    next = Next::rethink;
+  }
+
+  const auto count = static_cast<std::size_t>(candidates_end - candidates_.data());
+  candidates_seen_ += count;
+  const bool scans = motion.is_free() && !grid_.is_narrow();
+  bool skipped = true;
+  if (scans) {
+    std::fill_n(candidates_end, scan_width, id);
+    const Noise noise = noise_of(id, state);
+    const Seeker seeker{{state.position, now_, state.velocity, motion.signed_radius},
+                        noise.length + extent(noise.place),
+                        noise.speed};
+    const Sighting sighting = scan(seeker, {candidates_.data(), count}, motions_.data(), medium_);
+    note_hit(id, sighting.span, sighting.id);
+    skipped = sighting.skipped;
+  }
+  if (skipped) look_at_spheres(id, {candidates_.data(), count}, scans, end - now_);
+  body.sees_all = !skipped && !grid_.has_large();
+  if (!walls_.empty()) look_at_walls(id, walls_, std::min(end, body.hit_time) - now_);
+
+  const bool hits = body.hit_time < end;
+  book(id, hits ? body.hit_time : end, hits ? Next::hit : next);
+}
+
+double Engine::time_to_leave(Id id, const State& state) {
+  Record& body = bodies_[id];
+  const bool free = motions_[id].is_free();
+  double first = infinity;
+  std::size_t way = 0;
+  const auto consider = [&](double span, std::size_t axis, bool upward) {
+    way = span < first ? 2 * axis + static_cast<std::size_t>(upward) : way;
+    first = std::min(first, span);
+  };
+  for (std::size_t axis = 0; axis < grid_.axes(); ++axis) {
+    const double place = state.position[axis];
+    const double speed = state.velocity[axis];
+    if (free && state.acceleration[axis] == 0) {
+      const bool upward = speed > 0;
+      const double ahead = grid_.face(axis, body.cell[axis] + (upward ? 1 : 0)) - place;
+      consider(speed == 0 ? infinity : std::max(ahead / speed, 0.0), axis, upward);
+      continue;
+    }
+    for (const bool upward : {false, true}) {
+      const double inward = upward ? -1 : 1;
+      const double face = grid_.face(axis, body.cell[axis] + (upward ? 1 : 0));
+      const double gap = std::max((place - face) * inward, 0.0);
+      if (gap == infinity) continue;
+      Vector normal;
+      normal[axis] = inward;
+      consider(free ? time_to_fall(gap, speed * inward, state.acceleration[axis] * inward)
+                    : time_to_plane(course_now(id), normal, gap, {}, first),
+               axis, upward);
+    }
+  }
+  body.exit_axis = static_cast<std::uint8_t>(way / 2);
+  body.exit_upward = way % 2 == 1;
+  return first;
+}
+
+void Engine::look_at_spheres(Id id, std::span<const Id> others, bool skip_free, double limit) {
+  const Course own = course_now(id);
+  Noise noise = noise_of(id, own.state());
+  const double own_blur = noise.length;
+  const auto images = std::span(images_).first(grid_.is_narrow() ? images_.size() : 1);
+  for (const Id other : others) {
+    if (other == id || (skip_free && motions_[other].is_free())) continue;
+    Course relative = own;
+    relative.subtract(course_now(other));
+    const Vector nearest = nearest_image(relative.position, medium_);
+    const double reach = radius(id) + radius(other);
+    noise.length = own_blur + 8 * epsilon * radius(other);
+    for (const Vector& shift : images) {
+      relative.position = nearest + shift;
+      limit = std::min(limit, bodies_[id].hit_time - now_);
+      const double farthest = reach + 2 * own_blur + relative.range(limit);
+      if (dot(relative.position, relative.position) > farthest * farthest * (1 + skin)) continue;
+      note_hit(id, time_to_rod(relative, {}, reach, noise, limit), other);
+    }
+  }
+}
+
+void Engine::look_at_walls(Id id, std::span<const Wall> walls, double limit) {
+  const Course own = course_now(id);
+  const double reach = radius(id);
+  const double farthest = (reach + own.range(limit)) * (1 + skin);
+  for (const Wall& wall : walls) {
+    const Barrier& barrier = wall.barrier;
+    const Rod rod{barrier.direction, barrier.length};
+    Course relative = own;
+    if (barrier.is_segment()) {
+      relative.position -= barrier.point;
+      const Vector offset = rod.offset(relative.position);
+      if (dot(offset, offset) > farthest * farthest) continue;
+    } else if (!barrier.moves) {
+      if (dot(own.position, barrier.direction) - wall.travel.terms[0] > farthest) continue;
+    }
+    if (!motions_[id].is_free()) {
+      const auto supports = footings_[id].supports();
+      if (std::count(supports.begin(), supports.end(), bodies_[wall.id].partner) > 0) continue;
+    }
+    Noise noise = noise_of(id, own.state());
+    double span = 0;
+    if (barrier.is_segment()) {
+      noise.length += wall.blur();
+      span = time_to_rod(relative, rod, reach, noise, limit);
+    } else {
+      if (barrier.moves) relative.subtract({.pushes = {Push{barrier.direction, &wall.travel}}});
+      const double gap = contact(wall, own.position, reach).gap;
+      span = time_to_plane(relative, barrier.direction, gap, noise, limit);
+    }
+    if (span <= limit) note_hit(id, span, wall.id);
+  }
+}
+
+void Engine::note_hit(Id id, double span, Id other) {
+  Record& body = bodies_[id];
+  const double time = now_ + span;
+  if (time < body.hit_time || (time == body.hit_time && time < infinity && other < body.partner)) {
+    body.hit_time = time;
+    body.partner = other;
+    body.partner_version = bodies_[other].version;
+  }
+}
+
+void Engine::book(Id id, double time, Next next) {
+  Record& body = bodies_[id];
+  body.next = next;
+  const std::uint64_t rank = instant_.count > events_in_declared_order
+                                 ? after_all_pairs + instant_.count
+                                 : rank_of(id, body.partner);
+  queue_.set(id, time, next == Next::hit ? rank : 0);
+}
+
+}  // namespace saltus::physics
