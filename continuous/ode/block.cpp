@@ -63,10 +63,20 @@ bool Block::freeze_states(Kernel& kernel) {
     Track& state = *inputs_.moving()[i];
     const Segment& old = state.segment;
     const double age = old.is_constant() ? 0 : kernel.time() - old.origin;
-    state.constant = old.value(age);
+    const double start = *old.terms;
+    double remainder = old.remainder;
+    if (age == 0 || old.form != Segment::Form::polynomial) {
+      state.constant = old.value(age);
+      remainder = age == 0 ? remainder : 0;
+    } else {
+      const double rise = old.rise(age);
+      state.constant = start + rise;
+      remainder = rise - (state.constant - start);
+    }
     state.segment = {.terms = &state.constant,
                      .origin = kernel.time(),
-                     .noise = age == 0 ? old.noise : old.error(age)};
+                     .noise = age == 0 ? old.noise : old.error(age),
+                     .remainder = remainder};
     if (!(std::abs(state.constant) < largest_state)) failure_ = {Step::Outcome::diverged, 0, i};
   }
   if (unresolved_steps_ > most_unresolved_steps) failure_.outcome = Step::Outcome::diverged;

@@ -7,6 +7,10 @@ namespace {
 /// A higher derivative is zero at a time that another crossing located, to that one's accuracy.
 constexpr double allowance_for_higher_derivatives = 128;
 
+/// An excursion under this many error bands is faint: round-off may keep such bounces going for
+/// ever.
+constexpr double faint_height = 1e4;
+
 }  // namespace
 
 Departure depart(Patch& patch, const Time& start, const Stance& stance) {
@@ -15,6 +19,14 @@ Departure depart(Patch& patch, const Time& start, const Stance& stance) {
   if (terms.size() > 1 && terms[1] * stance.lean < 0) terms[1] = 0;
 
   Departure departure;
+  if (terms.size() > 2) {
+    // The height at which this speed would be gained or lost, in error bands.
+    const double height = terms[1] * terms[1], band = 4 * patch.noise * std::abs(terms[2]);
+    departure.slow = height < band;
+    departure.faint = height < faint_height * band && terms[1] * terms[2] < 0;
+    const bool at_rest = std::abs(terms[1]) <= resolution * std::abs(terms[2]);
+    if (at_rest || (departure.faint && stance.weary)) terms[1] = 0;
+  }
   double passed = 0;
   for (std::size_t excursion = 0; excursion < terms.size(); ++excursion) {
     terms[0] = 0;

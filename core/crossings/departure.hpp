@@ -11,6 +11,8 @@ struct Departure {
   double side = 0;
   double root = infinity;  ///< The next, in the patch's units.
   bool stalled = false;
+  bool slow = false;
+  bool faint = false;
 };
 
 /// The side to which a patch that starts on zero goes. An excursion that is too short for the clock

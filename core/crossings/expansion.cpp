@@ -38,6 +38,7 @@ std::optional<Expansion::Affine> Expansion::as_threshold() const {
 bool Expansion::as_polynomial(Patch& patch) const {
   if (!series_.is_affine()) return false;
   patch.terms[0] = offset_;
+  double rise = 0;
   patch.count = 1;
   patch.unit = 1;
   patch.limit = end_ - kernel_.time();
@@ -52,7 +53,8 @@ bool Expansion::as_polynomial(Patch& patch) const {
     if (age != 0) curve.expand(age, 1, curve.degree(), shifted);
     const double* terms = age != 0 ? shifted.data() : curve.terms;
 
-    patch.terms[0] += weight * terms[0];
+    patch.terms[0] += weight * *curve.terms;
+    rise += weight * (age != 0 ? curve.rise(age) : curve.remainder);
     patch.noise +=
         std::abs(weight) * (curve.noise + curve.error(age) + round_off * std::abs(terms[0]));
     const std::size_t shared = std::min<std::size_t>(patch.count, curve.count);
@@ -63,6 +65,7 @@ bool Expansion::as_polynomial(Patch& patch) const {
     for (std::size_t k = shared; k < curve.count; ++k) patch.terms[k] = weight * terms[k];
     patch.count = std::max<std::size_t>(patch.count, curve.count);
   }
+  patch.terms[0] += rise;
   if (!std::isfinite(patch.terms[0])) {
     patch.count = 1;
     patch.noise = 0;

@@ -101,6 +101,8 @@ class Scan {
     const Departure departure = leave(patch, stance);
     outlook_.side = departure.side;
     outlook_.stalled = departure.stalled;
+    outlook_.slow = departure.slow;
+    outlook_.faint = departure.faint;
     if (departure.side != 0) finish_patch(patch, departure.root);
     return true;
   }

@@ -6,10 +6,11 @@ namespace saltus {
 namespace {
 
 Outlook standing(double value, double band, const Stance& stance) {
+  const double reach = stance.residual + (value * stance.side > 0 ? 0 : band);
   return {.side = sign_of(value),
           .value = value,
           .band = band,
-          .on_boundary = stance.arrived || std::abs(value) <= band + stance.residual};
+          .on_boundary = stance.arrived || std::abs(value) <= reach};
 }
 
 Outlook along_polynomial(Patch& patch, const Time& now, const Stance& stance) {
@@ -19,6 +20,8 @@ Outlook along_polynomial(Patch& patch, const Time& now, const Stance& stance) {
     const Departure departure = depart(patch, now, stance);
     outlook.side = departure.side;
     outlook.stalled = departure.stalled;
+    outlook.slow = departure.slow;
+    outlook.faint = departure.faint;
     root = departure.root;
   } else if (patch.count > 1) {
     root = first_root(patch.polynomial(), patch.limit, patch.noise);

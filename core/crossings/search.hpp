@@ -8,6 +8,8 @@ namespace saltus {
 struct Stance {
   bool arrived = false;  ///< A crossing was located here, so the value is zero whatever it reads.
   double residual = 0;   ///< The size of what round-off left at the last crossing.
+  double side = 0;       ///< If not 0, it was here a moment ago, and is while its value says so.
+  bool weary = false;    ///< Its excursions have long been faint, so the next such does not count.
   double lean = 0;       ///< The side to which a slide has just let go.
 };
 
@@ -24,6 +26,8 @@ struct Outlook {
   double band = 0;
   bool on_boundary = false;
   bool stalled = false;  ///< On the boundary, with no speed to speak of.
+  bool slow = false;     ///< On the boundary, with too little speed to get out of the error band.
+  bool faint = false;    ///< It leaves the boundary, to return from near its error band.
   Wake wake = Wake::arrival;
   Time next = never;
 };

@@ -9,6 +9,7 @@ namespace {
 /// A side that changes this often in one wave has been refuted by the flow on either side.
 constexpr int flips_that_start_a_slide = 3;
 constexpr int most_flips = 40;
+constexpr int most_faint_bounces = 50'000;
 
 }  // namespace
 
@@ -42,27 +43,41 @@ void Surface::predict(Kernel& kernel, Change change) {
 
   // A gap that has stalled on its boundary stays there for the instant, whatever steps fit into it.
   const bool stays = stalled_ && on_boundary_at_ == kernel.now();
-  Stance stance{.arrived = (woken || stays) && change != Change::jump, .residual = residual_};
+  const bool continuous = change != Change::jump;
+  Stance stance{.arrived = (woken || stays) && continuous,
+                .residual = residual_,
+                .side = continuous && !is_all_but_due(kernel) ? side_.constant : 0,
+                .weary = faint_bounces_ >= most_faint_bounces};
   if (relay_ != nullptr) [[unlikely]] {
     if (keeps_sliding(kernel, gap, change)) return;
-    if (relay_->released_in == wave_) stance = {true, residual_, relay_->lean};
+    if (relay_->released_in == wave_) {
+      stance.arrived = true;
+      stance.lean = relay_->lean;
+    }
   }
   take(kernel, look_ahead(gap, kernel.time(), stance, window_), change, woken);
 }
 
+// Another event may come a hair before the booked crossing, and find the gap in its error band.
+bool Surface::is_all_but_due(const Kernel& kernel) const {
+  return is_booked() && wake_ == Outlook::Wake::arrival &&
+         due() - kernel.time() <= 8 * resolution_at(kernel.time());
+}
+
 void Surface::take(Kernel& kernel, const Outlook& outlook, Change change, bool woken) {
   const double now = kernel.now();
-  // Another event may come a hair before the booked crossing, and find the gap in its error band.
-  const bool all_but_due = is_booked() && wake_ == Outlook::Wake::arrival &&
-                           due() - kernel.time() <= 8 * resolution_at(kernel.time());
   const bool drifted_in = change != Change::jump && on_boundary_at_ != now &&
                           std::abs(side_.constant) == 1 &&
-                          (outlook.side != side_.constant || all_but_due);
+                          (outlook.side != side_.constant || is_all_but_due(kernel));
   const bool arrives = outlook.on_boundary && (woken || drifted_in);
 
   on_boundary_at_ = outlook.on_boundary ? now : not_a_number;
   stalled_ = outlook.stalled;
-  if (arrives || outlook.stalled) {
+  slow_ = outlook.stalled || outlook.slow;
+  if (outlook.on_boundary && !arrives && outlook.side != side_.constant) {
+    faint_bounces_ = outlook.faint ? faint_bounces_ + 1 : 0;
+  }
+  if (arrives || outlook.stalled || (outlook.on_boundary && change == Change::jump)) {
     residual_ = std::isfinite(outlook.value) ? std::abs(outlook.value) : 0;
   } else if (std::abs(outlook.value) > 1e3 * residual_) {
     residual_ = 0;
@@ -71,7 +86,7 @@ void Surface::take(Kernel& kernel, const Outlook& outlook, Change change, bool w
   kernel.book(*this, outlook.next);
 
   if (arrives) {
-    if (!outlook.stalled) arrived_with_speed_at_ = now;
+    if (!slow_) arrived_with_speed_at_ = now;
     pass(kernel, 0);
   }
   if (inputs_.is_passing(kernel)) pass_with_inner_sides(kernel);
@@ -161,7 +176,7 @@ void Surface::close_in(Kernel& kernel) {
 }
 
 bool Surface::is_pushed_through(const SinceBlock& block) const {
-  if (!stalled_ || wave_ < block.wave || on_boundary_at_ != block.time) return false;
+  if (!slow_ || wave_ < block.wave || on_boundary_at_ != block.time) return false;
   const bool was_stopped =
       arrived_with_speed_at_ == block.time || (block.assigned_a_curve && change_ <= Change::kink);
   return was_stopped && std::abs(side_.constant) == 1;

@@ -31,6 +31,7 @@ class Surface final : public Boundary {
 
   bool keeps_sliding(Kernel& kernel, Expansion& gap, Change change);
   bool is_within_tolerance(Kernel& kernel, Expansion& gap) const;
+  bool is_all_but_due(const Kernel& kernel) const;
   void take(Kernel& kernel, const Outlook& outlook, Change change, bool woken);
   void pass_with_inner_sides(Kernel& kernel);
   void count_flip(Kernel& kernel);
@@ -43,7 +44,9 @@ class Surface final : public Boundary {
   std::uint8_t flips_ = 0;
   Change change_ = Change::smooth;
   bool stalled_ = false;
+  bool slow_ = false;
   bool woken_ = false;
+  std::uint16_t faint_bounces_ = 0;  ///< In a row.
   Change postponed_ = Change::smooth;
   Outlook::Wake wake_ = Outlook::Wake::resume;
   Relay* relay_ = nullptr;

@@ -132,7 +132,7 @@ double first_root(Polynomial terms, double limit, double noise) {
   double from = 0;
   for (const double corner : turning_points(rest, limit)) {
     const double band = noise + round_off * magnitude_at(terms, corner);
-    if (std::abs(value_at(terms, corner)) <= band) return corner;
+    if (std::abs(value_at(terms, corner)) <= band && height(corner) < height(from)) return corner;
     if (height(corner) < 0) return refine(rest, from, corner, positive);
     from = corner;
   }

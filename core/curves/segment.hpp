@@ -40,7 +40,8 @@ struct Segment {
   Form form = Form::polynomial;
   Time origin;
   Time end = never;
-  double noise = 0;  ///< The round-off that the value had already at the origin.
+  double noise = 0;      ///< The round-off that the value had already at the origin.
+  double remainder = 0;  ///< What rounding took from a polynomial's first term.
 
   /// Writes the terms into `storage`. `start` is the value at the origin, free of cancellation.
   static Segment of(const Exponential& curve, double start, double* storage);
@@ -59,7 +60,13 @@ struct Segment {
   double value_at(const Time& time) const { return is_constant() ? *terms : value(time - origin); }
   double value(double age) const {
     if (age == 0) return *terms;
-    return form == Form::polynomial ? saltus::value_at(polynomial(), age) : analytic_value(age);
+    return form == Form::polynomial ? *terms + rise(age) : analytic_value(age);
+  }
+
+  /// A polynomial's value less its first term. It shows motion too small for the value to hold.
+  double rise(double age) const {
+    return count == 1 ? remainder
+                      : remainder + age * saltus::value_at(polynomial().subspan(1), age);
   }
 
   /// The round-off that evaluating adds to `noise`.

@@ -25,6 +25,17 @@ TEST(PileUp, ABallSettlesAtTheLimitWhateverItsRestitutionFloorOrMethod) {
   }
 }
 
+TEST(PileUp, RoundOffCannotKeepABallBouncingInABowl) {
+  Model model;
+  const Variable y = model.state("y", -1.5), v = model.state("v");
+  derivative(model, y, v);
+  derivative(model, v, -gravity - 0.01 * v * abs(v));
+  when(model, y * y >= 4, [=](auto& run) { run.set(v, -0.99 * run[v]); }).named("bounce");
+  Simulation simulation(model);
+  expect_failure(simulation, 100, Failure::zeno, 58, 6, "'bounce'");
+  EXPECT_NEAR(simulation[y], -2, 1e-9);
+}
+
 TEST(PileUp, WithoutSettleFailsByNameAndNeverGoesThroughTheFloor) {
   for (const auto& [height, e] : {std::pair(10.0, 0.9), {10.0, 0.0}, {0.0, 0.9}}) {
     Ball ball({.height = height, .restitution = e});
