@@ -103,7 +103,8 @@ bool Run::reschedule(EventId event, double time) {
 void Run::log(Label label, const Action& action) {
   const LabelState& state = state_of(label);
   Track& count = instance_.track(label.count);
-  kernel_.hold(count, count.constant + 1);
+  kernel_.hold(count, count.segment.value_at(kernel_.time()) + 1);
+  if (count.writer != nullptr) count.writer->assigned(kernel_, count);
   for (const auto& observer : log_observers_) observer(*this, label);
   for (const Observer& observer : state.before) observer(*this);
   if (action) action(*this);
@@ -114,9 +115,9 @@ std::uint64_t Run::count(Label label) const {
   return static_cast<std::uint64_t>((*this)[label.count]);
 }
 
-std::uint64_t Run::count_since_warmup(Label label) const {
+double Run::count_since_warmup(Label label) const {
   if (is_warming_up()) return 0;
-  return count(label) - static_cast<std::uint64_t>(labels_.at(label.index).count_in_warmup);
+  return (*this)[label.count] - labels_.at(label.index).count_in_warmup;
 }
 
 void Run::Warmup::fire(Kernel& kernel) {

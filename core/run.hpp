@@ -74,9 +74,10 @@ class Run {
   /// Counts a firing of the label and tells its observers, around the action if there is one.
   void log(Label label, const Action& action = {});
 
-  /// Firings since the start, and since the warm-up ended.
+  /// Firings since the start, and since the warm-up ended. A flow's count has a fraction too,
+  /// which `count` drops and `run[label.count]` keeps.
   std::uint64_t count(Label label) const;
-  std::uint64_t count_since_warmup(Label label) const;
+  double count_since_warmup(Label label) const;
 
   /// Ends the run, and drops the rest of this instant.
   void stop() { kernel_.stop(); }
@@ -103,6 +104,12 @@ class Run {
     if (index >= symbols().slot_count) [[unlikely]]
       refuse_foreign("handle");
     return instance_.slot(index);
+  }
+
+  /// Whether any observer must be told of each firing of the label.
+  bool is_observed(Label label) const {
+    const LabelState& state = labels_[label.index];
+    return !(log_observers_.empty() && state.before.empty() && state.after.empty());
   }
 
   /// How often an action has assigned a variable that something else moves.

@@ -69,6 +69,7 @@ Outcome Simulation::advance(double until, const Predicate& done) {
         return Outcome::reached;
       }
     }
+    if (done) kernel_.set_gate(next);
     if (kernel_.is_sliced()) {
       ++ticks_;
       kernel_.run_tick(next);

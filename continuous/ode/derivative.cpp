@@ -40,6 +40,13 @@ void add_flow(const Scope& scope, Variable state, const Expr& rate) {
   model.part<Equations>().state(model, state).flows.push_back({scope.active(), rate});
 }
 
+void add_flow(const Scope& scope, Label label, const Expr& rate) {
+  Model& model = scope.model();
+  model.part<Equations>()
+      .state(model, label.count, VariableInfo::Kind::derived)
+      .flows.push_back({scope.active(), rate});
+}
+
 void derivatives(const Scope& scope, NativeRates rates) {
   const std::size_t size = rates.states.size();
   const auto in_range = [&](const std::vector<std::uint32_t>& row) {

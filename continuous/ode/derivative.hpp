@@ -15,6 +15,9 @@ void derivative(const Scope& scope, Variable state, const Expr& rate);
 /// Adds a term to a state's derivative, within the scope. There may be any number.
 void add_flow(const Scope& scope, Variable state, const Expr& rate);
 
+/// The same for a label's count, which then grows continuously.
+void add_flow(const Scope& scope, Label label, const Expr& rate);
+
 /// A right-hand side in C++. It must be smooth: give it any switch as one of the `inputs`.
 struct NativeRates {
   std::vector<Variable> states;

@@ -45,13 +45,13 @@ std::vector<ArmTest> arm_tests(const Expr& active) {
   return tests;
 }
 
-Equations::State& Equations::state(Model& model, Variable variable) {
+Equations::State& Equations::state(Model& model, Variable variable, VariableInfo::Kind kind) {
   if (const auto known = index_.find(variable.id); known != index_.end()) {
     return states_[known->second];
   }
   const VariableInfo& info = model.info(variable);
   if (info.kind != VariableInfo::Kind::import) {
-    if (info.kind != VariableInfo::Kind::state) {
+    if (info.kind != kind) {
       throw ModelError(fmt::format("'{}' cannot have a derivative; only a state can", info.name));
     }
     model.set_moving(variable);

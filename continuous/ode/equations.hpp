@@ -33,8 +33,15 @@ class Equations final : public Model::Part {
     std::shared_ptr<const NativeRates> rates;
   };
 
-  /// Marks the variable as moving on first use.
-  State& state(Model& model, Variable variable);
+  /// Marks the variable as moving on first use. It must be of the given kind, or an import.
+  State& state(Model& model, Variable variable,
+               VariableInfo::Kind kind = VariableInfo::Kind::state);
+
+  /// How many derivatives and flows the variable has been given.
+  std::size_t term_count(Variable variable) const {
+    const State& state = states_.at(index_.at(variable.id));
+    return state.alternatives.size() + state.flows.size() + state.native_scopes.size();
+  }
 
   std::vector<Native> natives;
 

@@ -54,8 +54,11 @@ class Kernel {
   /// For a component's inner loop, which must stay short of `horizon()`.
   void set_time(const Time& time) { time_ = time; }
 
-  /// Nothing outside the firing component happens, or is sampled, before this time.
-  double horizon() { return is_quiet() ? std::min(calendar_.next_time(), gate_) : now(); }
+  /// Nothing outside the firing component happens, or is sampled, before this time. It is no later
+  /// than now while a trace or a predicate must see every instant.
+  double horizon() {
+    return is_quiet() && !tracer_ ? std::min(calendar_.next_time(), gate_) : now();
+  }
 
   /// The first time on the calendar.
   double next_time() { return calendar_.next_time(); }

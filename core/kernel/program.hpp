@@ -11,6 +11,7 @@ namespace saltus {
 
 class Component;
 class Instance;
+class Simulation;
 
 struct VariableInfo {
   enum class Kind : std::uint8_t {
@@ -57,6 +58,10 @@ struct Program {
 
   /// Gives an expression the blend of any surface that is being slid along.
   std::function<Expr(const Expr&)> observable;
+
+  /// If set, takes several runs toward a time faster than one by one, and changes no bit. Each
+  /// still needs its own `run_until`, which finishes it or throws its failure.
+  std::function<void(std::span<Simulation* const>, double until)> run_together;
 };
 
 }  // namespace saltus
