@@ -30,4 +30,7 @@ struct Options {
   std::vector<std::pair<Variable, double>> values;
 };
 
+/// The same options, or a ModelError that names one which is out of range.
+Options checked(Options options);
+
 }  // namespace saltus

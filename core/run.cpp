@@ -7,24 +7,6 @@ namespace {
 
 constexpr std::array<double, 2> clock_terms{0, 1};
 
-Options checked(Options options) {
-  const auto require = [](bool holds, const char* name, double value, const char* wanted) {
-    if (!holds) throw ModelError(fmt::format("'{}' is {}; it must be {}", name, value, wanted));
-  };
-  const auto require_size = [&](const char* name, double value) {
-    require(value >= 0 && value < infinity, name, value, "finite, and 0 or more");
-  };
-  const auto [relative, absolute] = options.tolerance;
-  require(std::isfinite(options.from), "from", options.from, "finite");
-  require_size("warmup", options.warmup);
-  require_size("slice", options.slice);
-  require(options.slice == 0 || options.from + options.slice / 16 > options.from, "slice",
-          options.slice, "well above the clock's resolution");
-  require(relative >= 1e-15 && relative <= 0.1, "rtol", relative, "from 1e-15 to 0.1");
-  require(absolute > 0 && absolute < infinity, "atol", absolute, "finite and above 0");
-  return options;
-}
-
 }  // namespace
 
 double Amount::operator()(Run& run) const { return function_ ? function_(run) : run[formula_]; }
@@ -34,9 +16,9 @@ Run::Clock::Clock() {
   moves = is_read_only = true;
 }
 
-Run::Run(const Model& model, Options options)
+Run::Run(std::shared_ptr<const Program> program, Options&& options)
     : kernel_(*this, checked(std::move(options))),
-      instance_(kernel_, model.program(kernel_.is_sliced()), {&clock_import_, 1}),
+      instance_(kernel_, std::move(program), {&clock_import_, 1}),
       labels_(symbols().labels.size()) {
   const Options& given = kernel_.options();
   streams_.reserve(symbols().stream_keys.size());

@@ -119,7 +119,7 @@ class Run {
   Time future(const Time& time) const;
 
  protected:
-  Run(const Model& model, Options options);
+  Run(std::shared_ptr<const Program> program, Options&& options);
   ~Run();
 
   struct LabelState {

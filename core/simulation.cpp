@@ -5,7 +5,11 @@
 
 namespace saltus {
 
-Simulation::Simulation(const Model& model, Options options) : Run(model, std::move(options)) {}
+Simulation::Simulation(const Model& model, Options options)
+    : Run(model.program(options.slice > 0), std::move(options)) {}
+
+Simulation::Simulation(std::shared_ptr<const Program> program, Options options)
+    : Run(std::move(program), std::move(options)) {}
 
 Outcome Simulation::run_until(double time, const Predicate& done) {
   if (failure_) std::rethrow_exception(failure_);

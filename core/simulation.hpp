@@ -31,6 +31,9 @@ class Simulation final : public Run {
 
   explicit Simulation(const Model& model, Options options = {});
 
+  /// From `model.program(options.slice > 0)`, which takes a lock that many runs need not repeat.
+  Simulation(std::shared_ptr<const Program> program, Options options);
+
   /// Fires all that is due up to `time`, that time included, and leaves the clock there.
   Outcome run_until(double time, const Predicate& done = {});
 

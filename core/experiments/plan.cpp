@@ -34,11 +34,9 @@ std::optional<Grid> grid_of(const Experiment& experiment) {
 
 }  // namespace
 
-Plan::Plan(const Model& of, const Experiment& given, const Listener& heard_by)
-    : model(of), experiment(given), listener(heard_by) {
-  Options options = experiment.options;
-  options.values.clear();
-  Simulation(Model(), options).stop();  // Refuses bad options before any run can fail on them.
+Plan::Plan(const Model& model, const Experiment& given, const Listener& heard_by)
+    : experiment(given), listener(heard_by) {
+  const Options options = checked(experiment.options);
   const std::uint64_t count = experiment.replications;
   require(experiment.until >= options.from, "until", experiment.until,
           fmt::format("at or after the start, {}", options.from));

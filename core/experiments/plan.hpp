@@ -6,7 +6,7 @@ namespace saltus::experiments {
 
 /// An experiment that has been checked, with what all its threads share.
 struct Plan {
-  Plan(const Model& of, const Experiment& given, const Listener& heard_by);
+  Plan(const Model& model, const Experiment& given, const Listener& heard_by);
 
   bool is_single() const { return experiment.replications == 1; }
   bool is_paired() const { return experiment.options.sampling == Sampling::antithetic; }
@@ -15,7 +15,6 @@ struct Plan {
   /// Throws if the summary over replications of so many rows would not fit in memory.
   void require_room(double rows) const;
 
-  const Model& model;
   const Experiment& experiment;
   const Listener& listener;
   std::shared_ptr<const Program> program;

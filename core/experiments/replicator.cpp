@@ -46,10 +46,10 @@ void Replicator::attempt(Replication& replication, const auto& step) const {
 Batch Replicator::run(std::uint64_t first, std::uint64_t count) {
   Batch batch;
   batch.replications.reserve(count);
+  std::optional<Simulation> simulation;
   for (std::uint64_t index = first; index < first + count; ++index) {
     Replication& replication =
         batch.replications.emplace_back(Replication{.index = index, .time = options_.from});
-    std::optional<Simulation> simulation;
     start(replication, simulation);
     if (simulation) {
       finish(replication, *simulation, batch.values);
@@ -63,7 +63,7 @@ Batch Replicator::run(std::uint64_t first, std::uint64_t count) {
 
 void Replicator::start(Replication& replication, std::optional<Simulation>& simulation) {
   options_.replication = plan_.experiment.options.replication + replication.index;
-  attempt(replication, [&] { simulation.emplace(plan_.model, options_); });
+  attempt(replication, [&] { simulation.emplace(program_, options_); });
   if (!simulation) return;
   if (!compiled_) compile_for(*simulation);
   if (replication.index == 0) watch_first(*simulation);
