@@ -70,6 +70,8 @@ struct LoadedModel {
   std::uint64_t replications = 1;
   /// It has derivatives and no `stop`, so only `until` can end a run.
   bool needs_until = false;
+  /// What to print if it needs `until` and none is given.
+  std::string until_error;
 
   std::vector<Curve> columns;  ///< Of the series: what `record` names, or else the states.
   std::optional<double> record_every;

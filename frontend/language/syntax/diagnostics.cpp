@@ -26,25 +26,6 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
-std::string render_one(const Source& source, const Refusal& error) {
-  if (!source.holds(error.span)) return fmt::format("{}: {}", source.name(), error.message);
-  const auto [line, column] = source.locate(error.span);
-  const Span whole = source.line_of(error.span);
-  const std::size_t skipped = column > context ? column - context : 0;
-  const Span rest = whole.substr(first_characters(whole, skipped).size());
-  const Span shown = first_characters(rest, 2 * context);
-  const std::size_t indent = column - 1 - skipped;
-  const std::size_t marked =
-      std::min(count_characters(error.span), count_characters(shown) - indent);
-  const std::string number = fmt::format("{:5}", line);
-  const std::string_view cut = skipped > 0 ? "..." : "";
-  return fmt::format("{}:{}:{}: {}\n{} | {}{}{}\n{} | {}^{}", source.name(), line, column,
-                     printable(error.message), number, cut, printable(shown),
-                     shown.size() < rest.size() ? "..." : "", std::string(number.size(), ' '),
-                     std::string(cut.size() + indent, ' '),
-                     std::string(std::max<std::size_t>(marked, 1) - 1, '~'));
-}
-
 std::u32string in_lower_case(std::string_view text) {
   std::u32string characters;
   while (!text.empty()) {
@@ -76,11 +57,31 @@ std::size_t edit_distance(const std::u32string& from, const std::u32string& to) 
 
 }  // namespace
 
+std::string render_error(const Source& source, const Refusal& error) {
+  if (!source.holds(error.span)) return fmt::format("{}: {}", source.name(), error.message);
+  const auto [line, column] = source.locate(error.span);
+  const Span whole = source.line_of(error.span);
+  const std::size_t skipped = column > context ? column - context : 0;
+  const Span rest = whole.substr(first_characters(whole, skipped).size());
+  const Span shown = first_characters(rest, 2 * context);
+  const std::size_t indent = column - 1 - skipped;
+  const std::size_t marked =
+      std::min(count_characters(error.span), count_characters(shown) - indent);
+  const std::string number = fmt::format("{:5}", line);
+  const std::string_view cut = skipped > 0 ? "..." : "";
+  return fmt::format("{}:{}:{}: {}\n{} | {}{}{}\n{} | {}^{}", source.name(), line, column,
+                     printable(error.message), number, cut, printable(shown),
+                     shown.size() < rest.size() ? "..." : "", std::string(number.size(), ' '),
+                     std::string(cut.size() + indent, ' '),
+                     std::string(std::max<std::size_t>(marked, 1) - 1, '~'));
+}
+
 void refuse_formatted(Span span, fmt::string_view format, fmt::format_args values) {
   throw Refusal{span, fmt::vformat(format, values)};
 }
 
 void Diagnostics::add(Refusal refusal) {
+  ++refusals_;
   const auto same_place = [&](const Refusal& other) {
     return other.span.data() == refusal.span.data() &&
            (source_.holds(other.span) || other.message == refusal.message);
@@ -91,6 +92,11 @@ void Diagnostics::add(Refusal refusal) {
     throw ModelFileError(
         fmt::format("{}\nReading stopped after {} errors.", render(), limits::errors));
   }
+}
+
+void Diagnostics::give_up(Refusal refusal) {
+  add(std::move(refusal));
+  throw ModelFileError(render());
 }
 
 void Diagnostics::throw_if_any() {
@@ -106,7 +112,7 @@ std::string Diagnostics::render() {
   std::string text;
   for (const Refusal& error : errors_) {
     if (!text.empty()) text += '\n';
-    text += render_one(source_, error);
+    text += render_error(source_, error);
   }
   return text;
 }

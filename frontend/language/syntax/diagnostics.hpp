@@ -15,6 +15,9 @@ struct Refusal {
   std::string message;  ///< Empty when the cause has been reported already.
 };
 
+/// `file:line:column: message`, then the line behind a gutter, with the span marked.
+std::string render_error(const Source& source, const Refusal& error);
+
 [[noreturn]] void refuse_formatted(Span span, fmt::string_view format, fmt::format_args values);
 
 /// Throws a Refusal. The message is built out of line, which keeps recursive callers' frames small.
@@ -47,6 +50,12 @@ class Diagnostics {
     }
   }
 
+  /// How many have been added, repeats included.
+  std::size_t refusals() const { return refusals_; }
+
+  /// Throws ModelFileError with this error and those so far.
+  [[noreturn]] void give_up(Refusal refusal);
+
   /// Throws ModelFileError if there are errors.
   void throw_if_any();
 
@@ -55,6 +64,7 @@ class Diagnostics {
 
   const Source& source_;
   std::vector<Refusal> errors_;
+  std::size_t refusals_ = 0;
 };
 
 /// "; did you mean 'x'?" for the known name nearest to `name`, or "" if none is near.

@@ -126,8 +126,7 @@ class Scanner {
     }
     const char32_t character = take_character(rest_);
     if (character == replacement_character || character == 0) {
-      invalid("this file is not UTF-8 text; save it as UTF-8");
-      diagnostics_.throw_if_any();
+      diagnostics_.give_up({scanned(), "this file is not UTF-8 text; save it as UTF-8"});
     }
     return invalid(fmt::format("unexpected character '{}' (U+{:04X})", scanned(),
                                static_cast<std::uint32_t>(character)));

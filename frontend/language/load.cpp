@@ -1,0 +1,60 @@
+#include <saltus/frontend/language/declarations/translate.hpp>
+#include <saltus/frontend/language/load.hpp>
+#include <saltus/frontend/language/syntax/parse.hpp>
+#include <saltus/frontend/language/syntax/walk.hpp>
+
+namespace saltus {
+namespace {
+
+/// Notes whether only `until` can end a run.
+void find_need_for_until(const language::syntax::Declarations& declarations,
+                         const language::Source& source, LoadedModel& loaded) {
+  using namespace language::syntax;
+  language::Span first_derivative;
+  bool stops = false;
+  const auto at_declaration = [&](const Declaration& node) {
+    if (first_derivative.empty() && std::holds_alternative<Derivative>(node.form))
+      first_derivative = node.keyword;
+  };
+  const auto at_statement = [&](const Statement& node) {
+    stops |= std::holds_alternative<Stop>(node.form);
+  };
+  walk(declarations, {at_declaration, at_statement});
+  loaded.needs_until = !first_derivative.empty() && !stops;
+  if (!loaded.needs_until) return;
+  loaded.until_error = render_error(source, {first_derivative,
+                                             "a model with derivatives and no 'stop' needs 'until' "
+                                             "to end; write: run until = ..., or give --until"});
+}
+
+}  // namespace
+
+LoadedModel load_model_text(std::string_view text, const Overrides& overrides,
+                            const std::filesystem::path& path) {
+  using namespace language;
+  const auto source = std::make_shared<const Source>(path.string(), text);
+  Diagnostics diagnostics(*source);
+  const syntax::Declarations declarations = parse_file(diagnostics);
+  refuse_unsupported(declarations, diagnostics);
+
+  LoadedModel loaded{.name = source->name(), .text = std::string(source->text())};
+  Translator translator(source, diagnostics, loaded);
+  for (const std::string& setting : overrides.set) translator.parameters.add_override(setting);
+  name_streams(declarations, translator);
+  translator.names.declare_all(declarations);
+  set_initial_values(translator);
+  translate_all(declarations, {translator, {}, loaded.model});
+  diagnostics.throw_if_any();
+
+  finish_columns(overrides.record, translator);
+  translator.parameters.finish();
+  diagnostics.throw_if_any();
+  find_need_for_until(declarations, *source, loaded);
+  return loaded;
+}
+
+LoadedModel load_model(const std::filesystem::path& path, const Overrides& overrides) {
+  return load_model_text(language::read_model_file(path), overrides, path);
+}
+
+}  // namespace saltus
