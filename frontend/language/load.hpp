@@ -6,6 +6,7 @@
 #include <optional>
 #include <saltus/core/model.hpp>
 #include <saltus/core/options.hpp>
+#include <saltus/discrete/reactions/treatment.hpp>
 #include <saltus/frontend/language/file_error.hpp>
 #include <string>
 #include <string_view>
@@ -19,6 +20,7 @@ struct Overrides {
   std::vector<std::string> set;
   /// If not empty, replaces the file's columns. It is written as what follows `record`.
   std::string record;
+  Treatment reactions = Treatment::as_declared;
 };
 
 /// A model, with what its file says about running and observing it.
