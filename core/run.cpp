@@ -25,11 +25,31 @@ Run::Run(std::shared_ptr<const Program> program, Options&& options)
   for (const std::uint64_t key : symbols().stream_keys) {
     streams_.emplace_back(given.seed, given.replication, key, given.sampling);
   }
-  set_initial_values();
+  try {
+    set_initial_values();
+  } catch (...) {
+    delete extension_;
+    throw;
+  }
   if (given.warmup > 0) kernel_.book(warmup_, kernel_.time() + given.warmup);
 }
 
-Run::~Run() { kernel_.set_tracer({}); }
+Run::~Run() {
+  kernel_.set_tracer({});
+  delete extension_;
+}
+
+Track& Run::loose_track(Variable variable) const {
+  Track* track = extension_ != nullptr ? extension_->find(variable) : nullptr;
+  if (track == nullptr) refuse_foreign("variable");
+  return *track;
+}
+
+const std::string& Run::name(Variable variable) const {
+  if (variable.id < instance_.variable_count()) return instance_.name(variable);
+  loose_track(variable);
+  return extension_->name(variable);
+}
 
 void Run::set_initial_values() {
   const auto start_at = [&](Variable variable, double value) {
@@ -111,7 +131,7 @@ void Run::Warmup::fire(Kernel& kernel) {
 }
 
 void Run::refuse_assignment(Variable variable) const {
-  const std::string& name = instance_.name(variable);
+  const std::string& name = this->name(variable);
   if (!track(variable).is_read_only) {
     throw ModelError(fmt::format("'{}' is assigned a value that is not a number", name));
   }

@@ -83,21 +83,37 @@ class Run {
   void stop() { kernel_.stop(); }
 
   /// Has the present `run_until` return after this instant. The run can go on.
-  void pause() { paused_ = true; }
+  void pause() {
+    paused_ = true;
+    kernel_.allow_leaps(false);
+  }
 
   bool is_warming_up() const { return warmup_.is_booked(); }
 
   // What follows is for components and handles.
+
+  /// What a higher layer keeps in a run. It ends before all else, and may have variables of its
+  /// own.
+  class Extension {
+   public:
+    virtual ~Extension() = default;
+    virtual Track* find(Variable variable) const = 0;
+    virtual const std::string& name(Variable variable) const = 0;
+  };
+
+  Extension* extension() const { return extension_; }
+  void extend(std::unique_ptr<Extension> extension) { extension_ = extension.release(); }
 
   Kernel& kernel() { return kernel_; }
   const Kernel& kernel() const { return kernel_; }
   const Instance& instance() const { return instance_; }
   Track& track(Variable variable) const {
     if (variable.id >= instance_.variable_count()) [[unlikely]] {
-      refuse_foreign("variable");
+      return loose_track(variable);
     }
     return instance_.track(variable);
   }
+  const std::string& name(Variable variable) const;
 
   /// The component that a handle keeps at a slot.
   Component& slot(std::uint32_t index) const {
@@ -151,9 +167,11 @@ class Run {
   std::vector<std::function<void(const Run&, Label)>> log_observers_;
   std::uint64_t curves_assigned_ = 0;
   bool paused_ = false;
+  Extension* extension_ = nullptr;  ///< Owned; it must stay reachable while it is destroyed.
 
  private:
   [[noreturn]] static void refuse_foreign(const char* kind);
+  Track& loose_track(Variable variable) const;
   void set_initial_values();
   [[noreturn]] void refuse_assignment(Variable variable) const;
 };

@@ -44,6 +44,7 @@ bool Simulation::step() {
 Outcome Simulation::advance(double until, const Predicate& done) {
   last_time_ = with_slack(until);
   paused_ = false;
+  kernel_.allow_leaps(!done);
   find_gate();
   // The start is an instant too, and so is a change from outside since the last call.
   kernel_.run_until_quiet(kernel_.is_sliced() ? with_slack(tick_time(ticks_)) : now());

@@ -1,43 +1,49 @@
 #pragma once
 
-#include <algorithm>
-#include <functional>
 #include <saltus/core/kernel/component.hpp>
+#include <utility>
 #include <vector>
 
 namespace saltus {
 
-/// What is still to fire in the current instant, by turn and then by arrival.
+/// What is still to fire in the current instant: by turn, by seniority, and then by arrival.
 class Agenda {
  public:
   /// Gives the slot by which to withdraw it.
   std::uint32_t add(Component& component) {
-    const auto slot = static_cast<std::uint32_t>(slots_.size());
-    slots_.push_back(&component);
-    keys_.push_back(static_cast<std::uint64_t>(component.traits().turn) << 32 | slot);
-    std::push_heap(keys_.begin(), keys_.end(), std::greater());
-    return slot;
+    if (empty()) {
+      lone_ = &component;
+      return 0;
+    }
+    if (lone_ != nullptr) add_to_heap(*std::exchange(lone_, nullptr));
+    return add_to_heap(component);
   }
 
-  void withdraw(std::uint32_t slot) { slots_[slot] = nullptr; }
+  void withdraw(std::uint32_t slot) { (lone_ != nullptr ? lone_ : slots_[slot]) = nullptr; }
 
   /// Null when nothing is left.
-  Component* take() {
-    while (!keys_.empty()) {
-      Component* next = slots_[static_cast<std::uint32_t>(keys_.front())];
-      std::pop_heap(keys_.begin(), keys_.end(), std::greater());
-      keys_.pop_back();
-      if (keys_.empty()) slots_.clear();
-      if (next != nullptr) return next;
-    }
-    return nullptr;
-  }
+  Component* take() { return keys_.empty() ? std::exchange(lone_, nullptr) : take_from_heap(); }
 
   /// It may hold only withdrawn entries.
-  bool empty() const { return keys_.empty(); }
+  bool empty() const { return lone_ == nullptr && keys_.empty(); }
 
  private:
-  std::vector<std::uint64_t> keys_;
+  struct Key {
+    std::uint64_t seniority;
+    Turn turn;
+    std::uint32_t slot;
+
+    bool operator>(const Key& other) const {
+      if (turn != other.turn) return turn > other.turn;
+      return seniority != other.seniority ? seniority > other.seniority : slot > other.slot;
+    }
+  };
+
+  std::uint32_t add_to_heap(Component& component);
+  Component* take_from_heap();
+
+  Component* lone_ = nullptr;  ///< An only entry is kept out of the heap.
+  std::vector<Key> keys_;
   std::vector<Component*> slots_;
 };
 

@@ -21,10 +21,13 @@ enum class Stage : std::uint8_t {
   observers
 };
 
-/// The order in which components that are due at one instant fire. Equals go first come first.
+/// The order in which components that are due at one instant fire. Equals go by seniority, then
+/// first come first.
 /// Declared events lie between `first_declared` and `scheduled`, in the order of declaration.
 enum class Turn : std::uint32_t {
-  internal,  ///< Before any event; it changes no state, and only marks something as stale.
+  internal,   ///< Before any event; it changes no state, and only marks something as stale.
+  continued,  ///< A process whose wait turns out to have been over from its beginning.
+  started,    ///< A new process.
   first_declared,
   scheduled = 0xF000'0000,
   check = 0xFFFF'FFFF
@@ -83,12 +86,19 @@ class Component {
   virtual Description explain(Kernel& /*kernel*/) { return {}; }
 
   const Traits& traits() const { return traits_; }
+  std::uint64_t seniority() const { return seniority_; }
   bool is_booked() const { return booking_ != Booking::none; }
 
   /// The time of its booking, or of the one that fired last.
   const Time& due() const { return due_; }
 
  protected:
+  /// For its next booking. Within a turn the lowest seniority goes first.
+  void set_turn(Turn turn, std::uint64_t seniority) {
+    traits_.turn = turn;
+    seniority_ = seniority;
+  }
+
   /// Whether an input has jumped since it last predicted.
   bool is_outdated() const { return stale_ && worst_change_ == Change::jump; }
 
@@ -103,7 +113,9 @@ class Component {
   Time stale_since_;
   Component* next_stale_ = nullptr;
   Calendar::Ticket ticket_;
+  std::uint64_t seniority_ = 0;
   std::uint32_t agenda_slot_ = 0;
+  std::uint32_t ticker_slot_ = 0;  ///< From 1.
   Traits traits_;
   Booking booking_ = Booking::none;
   bool stale_ = false;

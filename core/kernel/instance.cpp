@@ -4,10 +4,10 @@
 namespace saltus {
 
 Instance::Instance(Kernel& kernel, std::shared_ptr<const Program> program,
-                   std::span<Track* const> imports)
+                   std::span<Track* const> imports, std::pmr::memory_resource* memory)
     : kernel_(kernel),
       program_(std::move(program)),
-      arena_(128 * program_->symbols.variables.size() + 384 * program_->makers.size()),
+      arena_(128 * program_->symbols.variables.size() + 384 * program_->makers.size(), memory),
       tracks_(program_->symbols.variables.size(), &arena_),
       components_(&arena_),
       slots_(program_->symbols.slot_count, &arena_) {

@@ -10,10 +10,12 @@ namespace saltus {
 
 /// The tracks and components of one program within a run. A run has one for its model, and may
 /// start others that import its variables: a process's own ODE, a condition to run until.
+/// Those hold only derivatives and conditions over imports, and must not end in their own firing.
 class Instance {
  public:
   /// The first import is the clock; the others follow the order of `Model::import`.
-  Instance(Kernel& kernel, std::shared_ptr<const Program> program, std::span<Track* const> imports);
+  Instance(Kernel& kernel, std::shared_ptr<const Program> program, std::span<Track* const> imports,
+           std::pmr::memory_resource* memory = std::pmr::new_delete_resource());
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance();
@@ -32,6 +34,16 @@ class Instance {
 
   std::span<Component* const> components() const { return components_; }
   Component& slot(std::uint32_t index) const { return *slots_.at(index); }
+
+  /// Its components of one kind.
+  template <class Kind>
+  std::vector<Kind*> all() const {
+    std::vector<Kind*> found;
+    for (Component* component : components_) {
+      if (auto* one = dynamic_cast<Kind*>(component)) found.push_back(one);
+    }
+    return found;
+  }
 
   /// Uninitialised memory that lasts as long as the instance.
   template <class Item>

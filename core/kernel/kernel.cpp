@@ -55,7 +55,9 @@ bool Kernel::make_active(Component& component) {
 
 void Kernel::adopt(Component& component) {
   touch(component, Change::jump);
-  if (is_sliced() && component.traits_.ticks) tickers_.push_back(&component);
+  if (!is_sliced() || !component.traits_.ticks) return;
+  tickers_.push_back(&component);
+  component.ticker_slot_ = static_cast<std::uint32_t>(tickers_.size());
 }
 
 void Kernel::retire(std::span<Component* const> components) {
@@ -63,10 +65,7 @@ void Kernel::retire(std::span<Component* const> components) {
   for (Component* component : components) {
     cancel(*component);
     listed |= std::exchange(component->stale_, false);
-  }
-  if (!tickers_.empty()) {
-    for (Component* component : components) component->traits_.ticks = false;
-    std::erase_if(tickers_, [](const Component* ticker) { return !ticker->traits_.ticks; });
+    if (component->ticker_slot_ != 0) tickers_[component->ticker_slot_ - 1] = nullptr;
   }
   if (!listed) return;
   // The lists are linked one way, so take them apart and put back the others.
@@ -149,7 +148,14 @@ void Kernel::run_tick(double time) {
   time_ = {last_instant_ = time};
   firings_before_instant_ = counters_.firings;
   ++counters_.instants;
-  for (Component* ticker : tickers_) ticker->tick(*this);
+  std::uint32_t kept = 0;
+  for (Component* ticker : tickers_) {
+    if (ticker == nullptr) continue;  // It has retired.
+    tickers_[kept] = ticker;
+    ticker->ticker_slot_ = ++kept;
+    ticker->tick(*this);
+  }
+  tickers_.resize(kept);
   run_until_quiet(with_slack(time));
 }
 

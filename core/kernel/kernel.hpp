@@ -60,6 +60,21 @@ class Kernel {
     return is_quiet() && !tracer_ ? std::min(calendar_.next_time(), gate_) : now();
   }
 
+  /// For the firing component, in place of a booking that would be the very next thing to fire:
+  /// moves the clock to that later time. False if the component must book after all.
+  [[gnu::always_inline]] bool leap(const Time& due) {
+    if (!(due.rounded < calendar_.next_time() && due.rounded <= leap_gate_ && is_quiet()) ||
+        counters_.instants % instants_between_polls == 0) {
+      return false;
+    }
+    time_ = due;
+    last_instant_ = due.rounded;
+    firings_before_instant_ = counters_.firings++;
+    ++counters_.instants;
+    ++counters_.bookings;
+    return true;
+  }
+
   /// The first time on the calendar.
   double next_time() { return calendar_.next_time(); }
 
@@ -137,7 +152,10 @@ class Kernel {
   [[noreturn]] void fail(Failure kind, const std::string& message) const;
 
   /// Drops the rest of the instant, and ends the run.
-  void stop() { stopped_ = true; }
+  void stop() {
+    stopped_ = true;
+    allow_leaps(false);
+  }
   bool is_stopped() const { return stopped_; }
 
   // What follows is for `Simulation`, which moves the clock.
@@ -147,7 +165,16 @@ class Kernel {
   bool has_live_bookings() const { return live_bookings_ > 0; }
 
   /// Inner loops stop short of this time.
-  void set_gate(double time) { gate_ = time; }
+  void set_gate(double time) {
+    gate_ = time;
+    allow_leaps(allows_leaps_);
+  }
+
+  /// A leap hides an instant from `Simulation`.
+  void allow_leaps(bool allowed) {
+    allows_leaps_ = allowed && !stopped_ && !is_sliced() && !tracer_;
+    leap_gate_ = allows_leaps_ ? gate_ : -infinity;
+  }
 
   /// Goes to the first time on the calendar, and runs that instant.
   void run_next_instant();
@@ -161,6 +188,8 @@ class Kernel {
   void set_tracer(std::function<void(const TraceRecord&)> tracer) { tracer_ = std::move(tracer); }
 
  private:
+  static constexpr std::uint64_t instants_between_polls = 4096;
+
   struct StaleList {
     Component* first;
     Component* last;
@@ -197,6 +226,8 @@ class Kernel {
   std::uint64_t firings_before_instant_ = 0;
   double last_instant_;
   double gate_ = infinity;
+  double leap_gate_ = -infinity;
+  bool allows_leaps_ = false;
   bool stopped_ = false;
   Counters counters_;
   std::function<void(const TraceRecord&)> tracer_;

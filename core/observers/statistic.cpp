@@ -1,6 +1,7 @@
 #include <saltus/core/compiler.hpp>
 #include <saltus/core/crossings/departure.hpp>
 #include <saltus/core/crossings/switches.hpp>
+#include <saltus/core/observers/sojourns.hpp>
 #include <saltus/core/observers/statistic.hpp>
 #include <saltus/core/statistics/tally.hpp>
 
@@ -55,6 +56,7 @@ class CurveObserver final : public Component {
   struct Plan {
     Binding binding;
     Expr expr;
+    Detail detail;
   };
 
   CurveObserver(Instance& instance, const Plan& plan)
@@ -64,10 +66,12 @@ class CurveObserver final : public Component {
         plan_(plan),
         instance_(instance) {
     patch_.terms[0] = not_a_number;
+    if (plan.detail.any()) sojourns_ = std::make_unique<Sojourns>(plan.detail);
   }
 
   void predict(Kernel& kernel, Change /*change*/) override {
     add_patch(totals_, kernel.time());
+    if (sojourns_) add_patch(*sojourns_, kernel.time());
     start_ = kernel.time();
     turns_.clear();
     if (inputs_.moving().empty() || kernel.is_sliced()) {
@@ -79,6 +83,7 @@ class CurveObserver final : public Component {
 
   void reset(Kernel& kernel) override {
     totals_ = {};
+    if (sojourns_) *sojourns_ = Sojourns(plan_.detail);
     start_ = kernel.time();
     kernel.touch(*this, Change::smooth);
   }
@@ -95,6 +100,13 @@ class CurveObserver final : public Component {
     const auto known = [&](double value) { return observed ? value : not_a_number; };
     return {moments.weight(),    moments.integral(),   moments.mean(),     moments.stdev(),
             known(lowest.value), known(highest.value), known(lowest.time), known(highest.time)};
+  }
+
+  Sojourns sojourns(const Run& run) const {
+    if (!sojourns_ || run.is_warming_up()) return Sojourns(plan_.detail);
+    Sojourns sojourns = *sojourns_;
+    add_patch(sojourns, run.kernel().time());
+    return sojourns;
   }
 
   Description describe() const override { return {"statistic", instance_.text(plan_.expr)}; }
@@ -114,6 +126,13 @@ class CurveObserver final : public Component {
       if (turn.time <= until.rounded) totals.see(turn);
     }
     totals.see(point_at(length / patch_.unit));
+  }
+
+  void add_patch(Sojourns& sojourns, const Time& until) const {
+    if (until.rounded <= start_.rounded) return;
+    const double length = until - start_;
+    const double mean = moments_of(patch_.polynomial(), length / patch_.unit, length).mean;
+    sojourns.add(patch_.polynomial(), length / patch_.unit, {length, mean});
   }
 
   void follow(Kernel& kernel) {
@@ -149,6 +168,7 @@ class CurveObserver final : public Component {
   Inputs inputs_;
   Time start_;
   Totals totals_;
+  std::unique_ptr<Sojourns> sojourns_;
   Patch patch_;
   std::vector<Point> turns_;
   double window_ = 1;
@@ -159,17 +179,25 @@ class CurveObserver final : public Component {
 
 }  // namespace
 
-Statistic::Statistic(Model& model, const Expr& expr) : slot_(model.add_slot()) {
-  model.declare([expr, slot = slot_](Compiler& compiler) {
+Statistic::Statistic(Model& model, const Expr& expr, Detail detail) : slot_(model.add_slot()) {
+  model.declare([expr, detail, slot = slot_](Compiler& compiler) {
     const Expr smooth = compiler.is_sliced()
                             ? compiler.mark(expr)
                             : compiler.switches().quantity(expr, {.use = Switches::Use::observer});
-    compiler.add<CurveObserver>({compiler.bind({smooth}), expr}, slot);
+    compiler.add<CurveObserver>({compiler.bind({smooth}), expr, detail}, slot);
   });
 }
 
 CurveSummary Statistic::read(const Run& run) const {
   return static_cast<const CurveObserver&>(run.slot(slot_)).summary(run);
+}
+
+Spread Statistic::spread(const Run& run) const {
+  return static_cast<const CurveObserver&>(run.slot(slot_)).sojourns(run).spread();
+}
+
+double Statistic::quantile(const Run& run, double p) const {
+  return static_cast<const CurveObserver&>(run.slot(slot_)).sojourns(run).quantile(p);
 }
 
 }  // namespace saltus

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <saltus/core/observers/spread.hpp>
 #include <saltus/core/run.hpp>
 
 namespace saltus {
@@ -20,9 +21,15 @@ struct CurveSummary {
 /// Has every run follow an expression. Read it as `run[statistic].mean`, at any time.
 class Statistic {
  public:
-  Statistic(Model& model, const Expr& expr);
+  Statistic(Model& model, const Expr& expr, Detail detail = {});
 
   CurveSummary read(const Run& run) const;
+
+  /// What `detail` asked for, weighed by time.
+  Spread spread(const Run& run) const;
+
+  /// Needs `Detail::quantiles`. Of a curve that moves, it is exact up to 1024 smooth stretches.
+  double quantile(const Run& run, double p) const;
 
  private:
   std::uint32_t slot_;
