@@ -1,0 +1,140 @@
+#pragma once
+
+#include <optional>
+#include <saltus/discrete/processes/process.hpp>
+#include <tuple>
+#include <variant>
+
+namespace saltus {
+
+/// Makes `Self` fit for `co_await` and `first_of`. It must have `enter(actor)`, which enters its
+/// wait in a race and gives its timeout; `has_won(actor, timeout)`; and `result()`.
+template <class Self>
+class Awaitable {
+ public:
+  bool await_ready() const { return false; }
+
+  [[gnu::always_inline]] bool await_suspend(Process::Handle process) {
+    waiter_ = &process.promise().actor();
+    waiter_->check_interrupts();
+    return !static_cast<Self&>(*this).run_alone(*waiter_);
+  }
+
+  [[gnu::always_inline]] auto await_resume() {
+    waiter_->check_outcome();
+    return static_cast<Self&>(*this).result();
+  }
+
+  /// True if the process goes on at once. `Self` may have a quicker way.
+  bool run_alone(Actor& actor) { return actor.await(static_cast<Self&>(*this).enter(actor)); }
+
+ protected:
+  Actor* waiter_ = nullptr;
+};
+
+/// An `Awaitable` that is its own `Wait`.
+template <class Self>
+class Waiting : public Wait, public Awaitable<Self> {
+ public:
+  double enter(Actor& actor) {
+    actor.enter(*this);
+    return infinity;
+  }
+  bool has_won(const Actor& actor, double /*timeout*/) const { return actor.winner() == this; }
+
+ protected:
+  ~Waiting() = default;
+};
+
+class [[nodiscard]] After : public Awaitable<After> {
+ public:
+  explicit After(double duration) : duration_(duration) {}
+
+  [[gnu::always_inline]] bool run_alone(Actor& actor) const { return actor.sleep(duration_); }
+  double enter(Actor& /*actor*/) const { return duration_; }
+  bool has_won(const Actor& actor, double timeout) const {
+    return actor.winner() == nullptr && timeout == duration_;
+  }
+  void result() const {}
+
+ private:
+  double duration_;
+};
+
+/// `co_await after(3)` lets time pass. After 0, the others that are due at this instant go first.
+inline After after(double duration) { return After(duration); }
+
+class [[nodiscard]] EndOf final : public Waiting<EndOf> {
+ public:
+  explicit EndOf(ProcessId process) : id_(process) {}
+
+  void begin() override {
+    process_ = actor_->scheduler().find(id_);
+    if (process_ == nullptr) return actor_->finish(*this);
+    process_->followers().push_back(*this);
+  }
+  void withdraw() noexcept override { process_->followers().remove(*this); }
+  std::string describe() const override {
+    return "the end of '" + std::string(process_->name()) + "'";
+  }
+  void result() const {}
+
+ private:
+  ProcessId id_;
+  Actor* process_ = nullptr;
+};
+
+/// `co_await end_of(id)` waits until that process has ended.
+inline EndOf end_of(ProcessId process) { return EndOf(process); }
+
+template <class... Waits>
+class [[nodiscard]] FirstOf : public Awaitable<FirstOf<Waits...>> {
+  template <class Entrant, class Value = decltype(std::declval<Entrant&>().result())>
+  using ResultOf = std::conditional_t<std::is_void_v<Value>, std::monostate, Value>;
+
+ public:
+  using Result = std::variant<ResultOf<Waits>...>;
+
+  explicit FirstOf(Waits&... waits) : waits_(waits...) {}
+
+  bool run_alone(Actor& actor) {
+    const auto enter = [&](auto& wait) {
+      const double timeout = wait.enter(actor);
+      actor.check_duration(timeout);
+      timeout_ = std::min(timeout_, timeout);
+    };
+    try {
+      std::apply([&](auto&... waits) { (enter(waits), ...); }, waits_);
+    } catch (...) {
+      actor.call_off();
+      throw;
+    }
+    return actor.await(timeout_);
+  }
+
+  template <std::size_t index = 0>
+  Result result() {
+    auto& wait = std::get<index>(waits_);
+    if constexpr (index + 1 < sizeof...(Waits)) {
+      if (!wait.has_won(*this->waiter_, timeout_)) return result<index + 1>();
+    }
+    if constexpr (std::is_void_v<decltype(wait.result())>) {
+      return Result(std::in_place_index<index>);
+    } else {
+      return Result(std::in_place_index<index>, wait.result());
+    }
+  }
+
+ private:
+  std::tuple<Waits&...> waits_;
+  double timeout_ = infinity;
+};
+
+/// Waits for whichever comes first, and withdraws the others. The result is a `std::variant`, whose
+/// `index()` says which won. Write the waits inside the `co_await` expression.
+template <class... Waits>
+FirstOf<std::remove_reference_t<Waits>...> first_of(Waits&&... waits) {
+  return FirstOf<std::remove_reference_t<Waits>...>(waits...);
+}
+
+}  // namespace saltus

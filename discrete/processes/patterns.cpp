@@ -1,0 +1,112 @@
+#include <fmt/core.h>
+
+#include <saltus/discrete/processes/patterns.hpp>
+#include <saltus/discrete/processes/watch.hpp>
+
+namespace saltus {
+
+Pattern::Pattern(const Expr& condition, const Describe& describe) {
+  formula_ = Formula(importer(describe)(condition));
+  if (moves_) Watch::declare(model_, formula_.expr());
+}
+
+Pattern::Pattern(std::span<const Variable> states, std::span<const Expr> rates,
+                 const Describe& describe) {
+  Rewriter imported = importer(describe);
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    const Variable state = imported(states[i]).variable();
+    derivative(model_, state, imported(rates[i]));
+  }
+}
+
+Rewriter Pattern::importer(const Describe& describe) {
+  return Rewriter([this, &describe](const Expr& node) -> Expr {
+    if (!node.is_variable()) return node;
+    if (node.variable().id == clock_time.id) {
+      moves_ = true;
+      return clock_time;
+    }
+    VariableInfo info = describe(node.variable());
+    moves_ |= info.moves;
+    inputs_.push_back(node.variable());
+    return model_.import(std::move(info.name), info.moves);
+  });
+}
+
+std::shared_ptr<LooseVariables> Patterns::add_group() {
+  auto group = std::make_shared<LooseVariables>();
+  group->number = ++groups_made_;
+  return group;
+}
+
+Variable Patterns::add_variable(const std::shared_ptr<LooseVariables>& group, std::string name) {
+  if (vacancies_.empty()) {
+    vacancies_.push_back({first_id + static_cast<std::uint32_t>(slots_.size())});
+    slots_.emplace_back();
+  }
+  LooseVariables::Entry& entry = group->entries.emplace_back();
+  entry.track.moves = true;
+  entry.name = std::move(name);
+  entry.variable = vacancies_.back();
+  vacancies_.pop_back();
+  slots_[entry.variable.id - first_id] = {group, &entry};
+  return entry.variable;
+}
+
+void Patterns::forget(const LooseVariables& group) {
+  for (const LooseVariables::Entry& entry : group.entries) {
+    slots_[entry.variable.id - first_id] = {};
+    vacancies_.push_back(entry.variable);
+  }
+}
+
+Track* Patterns::find(Variable variable) const {
+  const bool known = variable.id >= first_id && variable.id - first_id < slots_.size();
+  return known && slot(variable).entry != nullptr ? &slot(variable).entry->track : nullptr;
+}
+
+// Variables and constants alike become numbered inputs, so that what is left is the shape.
+std::unique_ptr<BoundPattern> Patterns::bind(std::span<const Variable> states,
+                                             std::span<const Expr> expressions) {
+  auto bound = std::make_unique<BoundPattern>();
+  std::vector<Track*> tracks{&run_.track(clock_time)};
+  std::vector<Expr> leaves{clock_time};
+  Fingerprint key;
+  Rewriter lift([&](const Expr& node) -> Expr {
+    if (node.is_variable() && node.variable().id != clock_time.id) {
+      tracks.push_back(&run_.track(node.variable()));
+      if (node.variable().id >= first_id) bound->groups.push_back(slot(node.variable()).group);
+      key.absorb(std::hash<std::string>()(run_.name(node.variable())));
+    } else if (node.is_constant() && !node.is(0) && !node.is(1)) {
+      tracks.push_back(&bound->constants.emplace_back());
+      tracks.back()->constant = node.value();
+    } else {
+      return node;
+    }
+    key.absorb(tracks.back()->moves ? 1 : 0);
+    leaves.push_back(node);
+    return Variable{static_cast<std::uint32_t>(leaves.size() - 1)};
+  });
+  std::vector<Variable> own;
+  std::vector<Expr> lifted;
+  own.reserve(states.size());
+  for (const Variable state : states) own.push_back(lift(state).variable());
+  for (const Expr& expr : expressions) key.absorb(lifted.emplace_back(lift(expr)).fingerprint());
+  key.absorb(states.size());
+
+  std::unique_ptr<Pattern>& pattern = patterns_[key];
+  if (!pattern) {
+    const auto describe = [&](Variable input) {
+      const Expr& leaf = leaves[input.id];
+      return VariableInfo{.name = leaf.is_constant() ? "" : run_.name(leaf.variable()),
+                          .moves = tracks[input.id]->moves};
+    };
+    pattern = states.empty() ? std::make_unique<Pattern>(lifted.front(), describe)
+                             : std::make_unique<Pattern>(own, lifted, describe);
+  }
+  bound->pattern = pattern.get();
+  for (const Variable input : pattern->inputs()) bound->tracks.push_back(tracks[input.id]);
+  return bound;
+}
+
+}  // namespace saltus

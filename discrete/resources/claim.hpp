@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <saltus/core/numbers.hpp>
+#include <saltus/discrete/processes/wait.hpp>
+#include <vector>
+
+namespace saltus {
+
+class Hold;
+class Station;
+
+/// Who is served first. Ties in key go first come, first served.
+enum class Order : std::uint8_t { fifo, lifo, lowest, highest };
+
+struct Request {
+  double units = 1;
+  double key = 0;
+  bool preempt = false;       ///< Displaces holders with a worse key, latest first, if that helps.
+  double timeout = infinity;  ///< 0 balks.
+};
+
+/// One process's request for units of a resource, and then its hold on them.
+class Claim final : public Holding {
+ public:
+  Claim(Station& station, std::uint32_t units, double rank, bool preempts)
+      : station_(station), rank_(rank), units_(units), preempts_(preempts) {}
+
+  void begin() override;
+  void withdraw() noexcept override;
+  void give_back() noexcept override;
+  std::string describe() const override;
+
+  Station& station() const { return station_; }
+  bool is_granted() const { return state_ >= State::held; }
+
+ private:
+  friend Hold;
+  friend Station;
+  friend class ClaimQueue;
+
+  enum class State : std::uint8_t { idle, queued, held, displaced };
+
+  Station& station_;
+  Hold* owner_ = nullptr;
+  double rank_;  ///< Lower is better.
+  double asked_at_ = 0;
+  std::uint32_t units_;
+  bool preempts_;
+  State state_ = State::idle;
+};
+
+/// The claims that wait for a resource: a list, or a heap where keys decide.
+class ClaimQueue {
+ public:
+  explicit ClaimQueue(Order order) : order_(order) {}
+
+  bool is_keyed() const { return order_ >= Order::lowest; }
+  double rank_of(double key) const { return order_ == Order::highest ? -key : key; }
+
+  /// Null if it is empty.
+  Claim* head() const { return heap_.empty() ? line_.first() : heap_.front().claim; }
+
+  void push(Claim& claim) {
+    if (is_keyed()) return push_keyed(claim, ++arrivals_);
+    order_ == Order::fifo ? line_.push_back(claim) : line_.push_front(claim);
+  }
+
+  /// Only where keys decide.
+  void push_ahead_of_equals(Claim& claim) { push_keyed(claim, -++arrivals_); }
+
+  void remove(Claim& claim) noexcept { is_keyed() ? remove_keyed(claim) : line_.remove(claim); }
+
+ private:
+  struct Entry {
+    double rank;
+    std::int64_t arrival;
+    Claim* claim;
+
+    bool precedes(const Entry& other) const {
+      return rank != other.rank ? rank < other.rank : arrival < other.arrival;
+    }
+  };
+
+  void push_keyed(Claim& claim, std::int64_t arrival);
+  void remove_keyed(Claim& claim) noexcept;
+  void place(Entry entry, std::size_t hole) noexcept;
+
+  Line<Claim> line_;
+  std::vector<Entry> heap_;
+  std::int64_t arrivals_ = 0;
+  Order order_;
+};
+
+}  // namespace saltus

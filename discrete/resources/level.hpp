@@ -1,0 +1,55 @@
+#pragma once
+
+#include <saltus/core/kernel/kernel.hpp>
+
+namespace saltus {
+
+/// A level over the time since the warm-up. With no time observed, both are not a number.
+struct LevelReport {
+  double mean;
+  double highest;  ///< A value that lasts no time does not count, unless it is the present one.
+};
+
+/// A count that is a curve of the model, and keeps its own time average at the least cost.
+class Level {
+ public:
+  Level(const Kernel& kernel, Track& track) : track_(track), since_(kernel.now()) {}
+
+  double value() const { return track_.constant; }
+
+  [[gnu::always_inline]] void set(Kernel& kernel, double value) {
+    const double lasted = kernel.now() - since_;
+    area_ += lasted * track_.constant;
+    if (track_.constant > highest_ && lasted > 0) [[unlikely]] {
+      highest_ = track_.constant;
+    }
+    since_ = kernel.now();
+    track_.constant = value;
+    if (track_.is_watched()) kernel.publish(track_, Change::jump);
+  }
+  [[gnu::always_inline]] void add(Kernel& kernel, double change) { set(kernel, value() + change); }
+
+  void reset(const Kernel& kernel) {
+    since_ = kernel.now();
+    area_ = highest_ = 0;
+  }
+
+  /// `duration` is the time since the start or the reset.
+  LevelReport report(const Kernel& kernel, double duration) const {
+    if (!(duration > 0)) return {not_a_number, not_a_number};
+    return {(area_ + (kernel.now() - since_) * value()) / duration, std::max(highest_, value())};
+  }
+
+ private:
+  Track& track_;
+  double since_;
+  double area_ = 0;
+  double highest_ = 0;
+};
+
+/// The time that statistics have covered.
+inline double observed_time(const Kernel& kernel) {
+  return std::max(0.0, kernel.now() - (kernel.options().from + kernel.options().warmup));
+}
+
+}  // namespace saltus

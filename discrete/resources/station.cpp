@@ -1,0 +1,261 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <saltus/discrete/resources/resource.hpp>
+
+namespace saltus {
+namespace {
+
+constexpr double most_units = 1e9;
+
+}  // namespace
+
+void Claim::begin() { station_.enqueue(*this); }
+void Claim::give_back() noexcept { station_.end(*this); }
+std::string Claim::describe() const { return station_.describe(*this); }
+
+// The next in line may now fit, but is served only once this race is over.
+void Claim::withdraw() noexcept {
+  station_.dequeue(*this);
+  state_ = State::idle;
+  ++station_.totals_.gave_up;
+  if (station_.waiting_.head() != nullptr) station_.kernel_.touch(station_, Change::jump);
+}
+
+Station::Station(Instance& instance, const Plan& plan)
+    : Component({.stage = Stage::switches}),
+      kernel_(instance.kernel()),
+      waiting_(plan.order),
+      busy_(kernel_, instance.claim(plan.busy)),
+      queue_(kernel_, instance.claim(plan.queue)),
+      capacity_track_(instance.claim(plan.capacity), *this),
+      down_track_(instance.claim(plan.down), *this),
+      settings_since_(kernel_.now()),
+      plan_(plan) {}
+
+std::uint32_t Station::checked_units(double units) const {
+  if (!(units >= 0 && units <= most_units && units == std::floor(units))) {
+    throw ModelError(fmt::format("'units' of '{}' is {}; it must be a whole number from 0 to {:g}",
+                                 name(), units, most_units));
+  }
+  return static_cast<std::uint32_t>(units);
+}
+
+Claim& Station::make_claim(const Request& request) {
+  const std::uint32_t units = checked_units(request.units);
+  if (std::isnan(request.key)) {
+    throw ModelError(fmt::format("the 'key' of a request for '{}' is not a number", name()));
+  }
+  if (!(request.timeout >= 0)) {
+    throw ModelError(fmt::format("the 'timeout' of a wait for '{}' is {}; it must be 0 or more",
+                                 name(), request.timeout));
+  }
+  if (request.preempt && !waiting_.is_keyed()) {
+    throw ModelError(fmt::format(
+        "'preempt' goes by keys, which '{}' ignores; give it order = lowest or highest", name()));
+  }
+  return *pool().make<Claim>(*this, units, waiting_.rank_of(request.key), request.preempt);
+}
+
+bool Station::request(Actor& actor, Claim& claim, double timeout) {
+  if (has_new_settings()) [[unlikely]] {
+    follow_settings();
+  }
+  if (fits(claim) && !is_down_ && waiting_.head() == nullptr && actor.is_unhindered()) {
+    actor.add_holding(claim);
+    hold(claim);
+    count_service(0);
+    return true;
+  }
+  actor.enter(claim);
+  return actor.await_or_balk(timeout);
+}
+
+void Station::enqueue(Claim& claim) {
+  claim.state_ = Claim::State::queued;
+  claim.asked_at_ = kernel_.now();
+  waiting_.push(claim);
+  queue_.add(kernel_, 1);
+  if (has_new_settings()) follow_settings();
+  serve();
+}
+
+inline void Station::dequeue(Claim& claim) noexcept {
+  waiting_.remove(claim);
+  queue_.add(kernel_, -1);
+}
+
+inline void Station::hold(Claim& claim) noexcept {
+  claim.state_ = Claim::State::held;
+  holders_.push_back(claim);
+  in_use_ += claim.units_;
+  busy_.set(kernel_, in_use_);
+}
+
+inline void Station::let_go(Claim& claim) noexcept {
+  holders_.remove(claim);
+  in_use_ -= claim.units_;
+  if (!is_down_) busy_.set(kernel_, in_use_);
+}
+
+inline void Station::count_service(double waited) noexcept {
+  ++totals_.served;
+  totals_.waited += waited;
+  totals_.longest_wait = std::max(totals_.longest_wait, waited);
+}
+
+void Station::end(Claim& claim) noexcept {
+  if (claim.owner_ != nullptr) claim.owner_->claim_ = nullptr;
+  const bool was_granted = claim.is_granted();
+  if (was_granted) {
+    const bool is_displaced = claim.state_ == Claim::State::displaced;
+    claim.actor().remove_holding(claim);
+    is_displaced ? dequeue(claim) : let_go(claim);
+    if (is_displaced || is_down_) claim.actor().unpause();
+  }
+  pool().destroy(&claim);
+  // A new capacity may be refused, which must wait for `predict`.
+  if (was_granted && !has_new_settings()) serve();
+}
+
+void Station::release(Actor& actor, std::optional<double> units) {
+  const auto is_here = [&](const Wait& holding) {
+    return &static_cast<const Claim&>(holding).station_ == this;
+  };
+  const auto latest = [&] { return static_cast<Claim*>(actor.find_holding(is_here)); };
+  Claim* claim = latest();
+  if (claim != nullptr && (!units || *units == claim->units_)) return end(*claim);
+  if (units && checked_units(*units) == 0) return;
+
+  double held = 0;
+  actor.find_holding([&](const Wait& holding) {
+    if (is_here(holding)) held += static_cast<const Claim&>(holding).units_;
+    return held >= units.value_or(1);
+  });
+  if (!units || held < *units) {
+    throw ModelError(
+        held == 0 ? fmt::format("'{}' releases '{}', which it does not hold", actor.name(), name())
+                  : fmt::format("'{}' releases {} units of '{}', but holds only {}", actor.name(),
+                                units.value_or(1), name(), held));
+  }
+  for (auto left = static_cast<std::uint32_t>(*units); left > 0; claim = latest()) {
+    const std::uint32_t part = std::min(left, claim->units_);
+    left -= part;
+    if (part == claim->units_) {
+      end(*claim);
+      continue;
+    }
+    claim->units_ -= part;
+    if (claim->state_ == Claim::State::held) in_use_ -= part;
+    if (!is_down_) busy_.set(kernel_, in_use_);
+    if (!has_new_settings()) serve();
+  }
+}
+
+void Station::serve() noexcept {
+  while (Claim* head = waiting_.head()) {
+    if (is_down_ || !(fits(*head) || (head->preempts_ && make_room(*head)))) return;
+    const bool is_back = head->state_ == Claim::State::displaced;
+    dequeue(*head);
+    hold(*head);
+    if (is_back) {
+      head->actor().unpause();
+    } else {
+      count_service(kernel_.now() - head->asked_at_);
+      head->actor().finish(*head);
+      head->actor().add_holding(*head);
+    }
+  }
+}
+
+bool Station::make_room(const Claim& claim) {
+  double lacking = in_use_ + claim.units_ - capacity_;
+  victims_.clear();
+  for (Claim* holder = holders_.last(); lacking > 0; holder = Line<Claim>::before(*holder)) {
+    if (holder == nullptr) return false;
+    if (holder->rank_ <= claim.rank_ || holder->actor_ == claim.actor_) continue;
+    victims_.push_back(holder);
+    lacking -= holder->units_;
+  }
+  // A large holder may have made room enough to spare some that were picked before it.
+  for (auto victim = victims_.rbegin(); victim != victims_.rend(); ++victim) {
+    if (lacking + (*victim)->units_ <= 0) lacking += std::exchange(*victim, nullptr)->units_;
+  }
+  for (Claim* victim : victims_) {
+    if (victim == nullptr) continue;
+    let_go(*victim);
+    victim->state_ = Claim::State::displaced;
+    victim->actor().pause();
+    waiting_.push_ahead_of_equals(*victim);
+    queue_.add(kernel_, 1);
+    ++totals_.displaced;
+  }
+  return true;
+}
+
+void Station::predict(Kernel& /*kernel*/, Change /*change*/) {
+  if (has_new_settings()) follow_settings();
+  serve();
+}
+
+void Station::follow_settings() {
+  const double capacity = capacity_track_.track().constant;
+  if (!(capacity >= 0 && capacity == std::floor(capacity))) {
+    throw ModelError(fmt::format("the capacity of '{}' is {}; it must be a whole number, 0 or more",
+                                 name(), capacity));
+  }
+  add_settings_to(totals_);
+  settings_since_ = kernel_.now();
+  capacity_ = capacity;
+  if (is_down_ == (down_track_.track().constant != 0)) return;
+  is_down_ = !is_down_;
+  busy_.set(kernel_, is_down_ ? 0 : in_use_);
+  for (Claim* holder = holders_.first(); holder != nullptr; holder = Line<Claim>::after(*holder)) {
+    is_down_ ? holder->actor().pause() : holder->actor().unpause();
+  }
+}
+
+void Station::add_settings_to(Totals& totals) const {
+  const double lasted = kernel_.now() - settings_since_;
+  if (lasted > 0) totals.capacity_area += lasted * capacity_;
+  if (is_down_) totals.time_down += lasted;
+}
+
+void Station::reset(Kernel& kernel) {
+  busy_.reset(kernel);
+  queue_.reset(kernel);
+  totals_ = {};
+  settings_since_ = kernel.now();
+}
+
+ResourceReport Station::report() const {
+  Totals totals;
+  if (!kernel_.run().is_warming_up()) add_settings_to(totals = totals_);
+  const double duration = observed_time(kernel_);
+  const LevelReport busy = busy_.report(kernel_, duration);
+  const double mean_capacity = totals.capacity_area / duration;
+  return {.name = name(),
+          .utilization = busy.mean / mean_capacity,
+          .mean_capacity = mean_capacity,
+          .share_down = totals.time_down / duration,
+          .busy = busy,
+          .queue = queue_.report(kernel_, duration),
+          .mean_wait = totals.waited / static_cast<double>(totals.served),
+          .longest_wait = totals.served > 0 ? totals.longest_wait : not_a_number,
+          .served = totals.served,
+          .gave_up = totals.gave_up,
+          .displaced = totals.displaced};
+}
+
+std::string Station::describe(const Claim& claim) const {
+  if (is_down_) return fmt::format("'{}', which is down", name());
+  if (claim.state_ == Claim::State::held) return {};
+  if (claim.units_ > capacity_) {
+    return fmt::format("{} of '{}', whose capacity is {}", claim.units_, name(), capacity_);
+  }
+  if (holders_.empty()) return fmt::format("'{}', behind a request that does not fit", name());
+  return fmt::format("'{}', held by '{}'{}", name(), holders_.first()->actor().name(),
+                     holders_.first() == holders_.last() ? "" : " and others");
+}
+
+}  // namespace saltus

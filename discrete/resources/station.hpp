@@ -1,0 +1,105 @@
+#pragma once
+
+#include <saltus/discrete/processes/actor.hpp>
+#include <saltus/discrete/resources/claim.hpp>
+#include <saltus/discrete/resources/level.hpp>
+
+namespace saltus {
+
+class Seize;
+
+/// What a resource says of itself, since the warm-up. What was not observed is not a number.
+struct ResourceReport {
+  std::string name;
+  double utilization;  ///< Mean busy over mean capacity.
+  double mean_capacity;
+  double share_down;
+  LevelReport busy;
+  LevelReport queue;
+  double mean_wait;  ///< From asking to first being served.
+  double longest_wait;
+  std::uint64_t served;
+  std::uint64_t gave_up;
+  std::uint64_t displaced;
+};
+
+/// A resource in one run: what `run[resource]` gives.
+class Station final : public Component {
+ public:
+  struct Plan {
+    std::string name;
+    Order order;
+    Variable capacity, down, busy, queue;
+  };
+
+  Station(Instance& instance, const Plan& plan);
+
+  /// `co_await` it for a `Hold`, which is false if the request gave up.
+  Seize seize();
+  Seize seize(const Request& request);
+
+  ResourceReport report() const;
+  const std::string& name() const { return plan_.name; }
+
+  // What follows is for those who run processes.
+
+  /// A claim that is yet to be granted or entered in a race.
+  Claim& make_claim(const Request& request);
+  Claim& make_claim() { return *pool().make<Claim>(*this, 1, 0.0, false); }
+
+  /// Grants the claim or queues it, as `Actor::await` does.
+  bool request(Actor& actor, Claim& claim, double timeout);
+
+  /// Frees a claim that is in no race, and any units that it holds.
+  void end(Claim& claim) noexcept;
+
+  /// Releases that many of the process's units, latest first; or else its latest claim.
+  void release(Actor& actor, std::optional<double> units);
+
+  void predict(Kernel& kernel, Change change) override;
+  void reset(Kernel& kernel) override;
+  Description describe() const override { return {"resource", name()}; }
+
+ private:
+  friend Claim;
+
+  struct Totals {
+    double capacity_area = 0, time_down = 0;
+    double waited = 0, longest_wait = 0;
+    std::uint64_t served = 0, gave_up = 0, displaced = 0;
+  };
+
+  Pool& pool() { return Scheduler::of(kernel_.run()).pool(); }
+  std::uint32_t checked_units(double units) const;
+  bool has_new_settings() const {
+    return capacity_track_.track().constant != capacity_ ||
+           (down_track_.track().constant != 0) != is_down_;
+  }
+  void follow_settings();
+  void add_settings_to(Totals& totals) const;
+  bool fits(const Claim& claim) const { return in_use_ + claim.units_ <= capacity_; }
+
+  void enqueue(Claim& claim);
+  void dequeue(Claim& claim) noexcept;
+  void hold(Claim& claim) noexcept;
+  void let_go(Claim& claim) noexcept;
+  void count_service(double waited) noexcept;
+  void serve() noexcept;
+  bool make_room(const Claim& claim);
+  std::string describe(const Claim& claim) const;
+
+  Kernel& kernel_;
+  double capacity_ = 0;
+  double in_use_ = 0;
+  bool is_down_ = false;
+  ClaimQueue waiting_;
+  Line<Claim> holders_;
+  Level busy_, queue_;
+  Totals totals_;
+  Subscription capacity_track_, down_track_;
+  double settings_since_;
+  std::vector<Claim*> victims_;
+  const Plan& plan_;
+};
+
+}  // namespace saltus
