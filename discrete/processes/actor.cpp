@@ -56,6 +56,7 @@ void Actor::take_turn() {
 
 void Actor::discard() noexcept {
   kernel().cancel(*this);
+  phase_ = Phase::running;  // Or the end of a pause, as it gives things back, would book it again.
   scheduler_.dismiss(*this);
   dispose();
 }
@@ -144,7 +145,6 @@ Actor::Others& Actor::others() {
 Line<>& Actor::followers() { return others().followers; }
 
 void Actor::leave_others() noexcept {
-  phase_ = Phase::running;
   while (holdings_ != nullptr) static_cast<Holding*>(holdings_)->give_back();
   if (others_ == nullptr) return;
   while (!others_->followers.empty()) {

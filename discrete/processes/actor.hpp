@@ -46,7 +46,13 @@ class Actor : public Component {
     wait.sibling_ = phase_ == Phase::entering ? waits_ : nullptr;
     waits_ = &wait;
     phase_ = Phase::entering;
-    wait.begin();
+    try {
+      wait.begin();
+    } catch (...) {
+      waits_ = wait.sibling_;
+      call_off();
+      throw;
+    }
   }
 
   /// Waits for the first of those entered, but no longer than `timeout`.

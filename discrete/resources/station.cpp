@@ -72,11 +72,11 @@ bool Station::request(Actor& actor, Claim& claim, double timeout) {
 }
 
 void Station::enqueue(Claim& claim) {
+  if (has_new_settings()) follow_settings();
   claim.state_ = Claim::State::queued;
   claim.asked_at_ = kernel_.now();
   waiting_.push(claim);
   queue_.add(kernel_, 1);
-  if (has_new_settings()) follow_settings();
   serve();
 }
 
