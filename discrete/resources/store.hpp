@@ -99,7 +99,17 @@ class Shelf final : public Stock {
 
   /// `co_await` it: it waits for room.
   Put put(const Item& item) { return {*this, Item(item)}; }
-  Put put(Item&& item) { return {*this, std::move(item)}; }
+  Put put(Item&& item) {
+#if !defined(__clang__) && __GNUC__ < 13
+    static_assert(!std::is_aggregate_v<Item> || std::is_trivially_destructible_v<Item>,
+                  "this GCC destroys an aggregate twice if it is built inside a co_await "
+                  "expression; name the item first, then use put(item) or put_from(item)");
+#endif
+    return put_from(item);
+  }
+
+  /// As `put(std::move(item))`.
+  Put put_from(Item& item) { return {*this, std::move(item)}; }
 
   /// `co_await` it for the oldest item.
   Take take() { return Take(*this); }

@@ -39,9 +39,10 @@ struct Mayhem {
     double units_;
   };
 
-  // Machines are taken in rising order, which rules out a deadlock except through displacement.
-  Process work(Run& run, std::size_t machine) {
-    const Request request = request_for(machine);
+  // Who waits for a second machine must give up in the end: its holder may have been displaced.
+  Process work(Run& run, std::size_t machine, double patience) {
+    Request request = request_for(machine);
+    request.timeout = std::min(request.timeout, patience);
     Hold hold = co_await run[machines[machine]].seize(request);
     see_time(run);
     if (!hold) co_return;
@@ -52,13 +53,13 @@ struct Mayhem {
     EXPECT_GE(run.now() - began, length);
     EXPECT_EQ(run[machines[machine].down], 0);
     EXPECT_GE(run[machines[machine].busy], request.units);
-    if (machine < 2 && random.bernoulli(0.4)) co_await work(run, 2 + pick(2));
+    if (machine < 2 && random.bernoulli(0.4)) co_await work(run, 2 + pick(2), 4);
     if (random.bernoulli(0.5)) hold.release();
   }
 
   Process live(Run& run) {
     try {
-      co_await work(run, pick(4));
+      co_await work(run, pick(4), infinity);
       const double patience = draw(0, 2);
       if (random.bernoulli(0.5)) {
         const auto first = co_await first_of(run[tokens].put(1), after(patience));

@@ -67,14 +67,16 @@ TEST(Store, AnItemIsDestroyedOnce) {
   const Store<Parcel> parcels(model, "parcels");
   start(model, [&](auto& run) -> Process {
     for (int k = 0; k < 20; ++k) {
-      co_await run[parcels].put(Parcel{token, "far too long to be a short string"});
+      Parcel parcel{token, "far too long to be a short string"};
+      co_await run[parcels].put(parcel);
+      co_await run[parcels].put_from(parcel);
     }
     for (int k = 0; k < 5; ++k) co_await run[parcels].take();
   });
   {
     Simulation simulation(model);
     simulation.run();
-    EXPECT_EQ(token.use_count(), 16);
+    EXPECT_EQ(token.use_count(), 36);
   }
   EXPECT_EQ(token.use_count(), 1);
 }
