@@ -9,9 +9,6 @@ set_source_files_properties(report/summary_json.cpp PROPERTIES
 # These run once and are slow to optimise.
 set_source_files_properties(cli/arguments.cpp report/summary_json.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/language/load.cpp)
-  return()
-endif()
 add_executable(saltus cli/main.cpp)
 target_link_libraries(saltus PRIVATE saltus::frontend)
 saltus_set_flags(saltus)

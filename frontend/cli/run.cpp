@@ -16,10 +16,7 @@ class RunCommand {
   RunCommand(const Arguments& arguments, const Console& console)
       : arguments_(arguments), console_(console), job_(load_job(arguments)) {
     if (job_.loaded.needs_until && job_.experiment.until == infinity) {
-      throw ModelFileError(
-          fmt::format("{}:1:1: the model has derivatives and no 'stop', so it needs an "
-                      "end: write 'run until = 10', or give --until",
-                      job_.loaded.name));
+      throw ModelFileError(job_.loaded.until_error);
     }
     if (arguments_.out) {
       open_folder(*arguments_.out);
