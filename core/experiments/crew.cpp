@@ -17,6 +17,8 @@ using Clock = std::chrono::steady_clock;
 constexpr auto progress_period = std::chrono::milliseconds(50);
 /// Batches grow until they take this long, so that dealing them out costs next to nothing.
 constexpr auto batch_time = std::chrono::milliseconds(2);
+/// A larger batch outgrows the cache, and the allocator asks the system for each one anew.
+constexpr std::uint64_t largest_batch = 256;
 /// How far each thread may run ahead of a slow replication, in batches.
 constexpr std::size_t most_waiting = 64;
 
@@ -85,7 +87,7 @@ class Crew {
       Batch batch = replicator.run(share.first, share.count);
       const Clock::duration took = Clock::now() - start;
       hand_in(std::move(batch));
-      if (took < batch_time) share.count *= 2;
+      if (took < batch_time) share.count = std::min(2 * share.count, largest_batch);
       if (took > 4 * batch_time) share.count = (share.count + 1) / 2;
       share = take(share.count, pulse);
     }
