@@ -19,6 +19,14 @@ foreach(layer core continuous discrete frontend)
   gtest_discover_tests(${layer}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endforeach()
 
+if(TARGET saltus)
+  find_package(nlohmann_json REQUIRED CONFIG)
+  target_link_libraries(frontend_tests PRIVATE nlohmann_json::nlohmann_json)
+  add_dependencies(frontend_tests saltus)
+  set_source_files_properties(frontend/cli/program_test.cpp PROPERTIES
+    COMPILE_DEFINITIONS SALTUS_PROGRAM="$<TARGET_FILE:saltus>")
+endif()
+
 # This one spends its time in inline code.
 set_source_files_properties(core/calendar/memory_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
