@@ -1,7 +1,19 @@
 #include <bit>
+#include <saltus/frontend/language/syntax/walk.hpp>
 #include <saltus/frontend/language/values/evaluate.hpp>
 
 namespace saltus::language {
+namespace {
+
+[[gnu::noinline]] bool reads_locals(const syntax::Range& range, const Place& place) {
+  bool found = false;
+  const syntax::Visitor visitor{
+      .term = [&](const Term& term) { found |= place.find(term.name) != nullptr; }};
+  for (const Term& bound : range.bounds) syntax::walk(bound, visitor);
+  return found;
+}
+
+}  // namespace
 
 Steps evaluate_steps(std::span<const Term> bounds, const Context& context) {
   const Expr from = evaluate_number(bounds[0], context);
@@ -31,14 +43,19 @@ void unroll(const Steps& steps, Translator& translator, bool counted,
 bool for_each_copy(const syntax::Range& range, const Place& place, Translator& translator,
                    bool counted, const std::function<bool(const Place&)>& copy) {
   const Budget::Step nested(translator.budget, range.variable);
+  const Steps steps = evaluate_steps(range.bounds, {translator, place, "a loop's range"});
+  // Each copy of this loop has as many rounds, so too many are refused before any is made.
+  const double copies = (reads_locals(range, place) ? 1 : place.copies) *
+                        translator.parameters.value_of(steps.count).value_or(0);
+  if (copies > limits::rounds) translator.budget.spend_rounds(copies, steps.span);
   bool whole = true;
-  unroll(evaluate_steps(range.bounds, {translator, place, "a loop's range"}), translator, counted,
-         [&](double value) {
-           translator.budget.spend(1, range.variable);
-           Place inner = place.with(range.variable, {value});
-           inner.copy = mix_key(place.copy, std::bit_cast<std::uint64_t>(value));
-           return whole = copy(inner);
-         });
+  unroll(steps, translator, counted, [&](double value) {
+    translator.budget.spend(1, range.variable);
+    Place inner = place.with(range.variable, {value});
+    inner.copy = mix_key(place.copy, std::bit_cast<std::uint64_t>(value));
+    inner.copies = copies;
+    return whole = copy(inner);
+  });
   return whole;
 }
 

@@ -39,6 +39,7 @@ struct Local {
 struct Place {
   std::shared_ptr<const Local> locals;
   std::uint64_t copy = 0;  ///< A hash of the indices of the loops that made this copy.
+  double copies = 1;       ///< At least so many are made.
 
   const Local* find(Span name) const;
   Place with(Span name, Value value, bool is_state = false) const;

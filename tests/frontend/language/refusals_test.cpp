@@ -81,6 +81,8 @@ TEST(Refusals, ComeSeveralAtATimeInFileOrder) {
 }
 
 TEST(Limits, RefuseWhatWouldNotEnd) {
+  EXPECT_THAT(errors_in("for i in 1..1e6 { for j in 1..1e6 { state x[i, j] = 0 } }"),
+              HasSubstr("to 1000001000000;"));
   EXPECT_THAT(errors_in("for k in 1..1e12 { state x[k] = 0 }"), HasSubstr("the limit is 5000000"));
   EXPECT_THAT(errors_in("report s = sum(k for k in 1..1e12)"), HasSubstr("the limit is 5000000"));
   EXPECT_THAT(errors_in("let f(x) = f(x) + 1\nreport f(1)"), HasSubstr("may call itself only"));
