@@ -49,12 +49,8 @@ class Crew {
         end_(plan.experiment.replications) {}
 
   void run() {
-    std::vector<std::thread> others;
-    guarded([&] {
-      while (others.size() + 1 < threads_) others.emplace_back([this] { assist(); });
-      lead();
-    });
-    for (std::thread& other : others) other.join();
+    guarded([this] { lead(); });
+    for (std::thread& other : others_) other.join();
     if (exception_) std::rethrow_exception(exception_);
     totals_.finish();
   }
@@ -67,10 +63,14 @@ class Crew {
   using Pulse = std::function<bool(double)>;
   using Lock = std::unique_lock<std::mutex>;
 
-  /// The calling thread takes the first replication, and alone reports progress.
+  /// The calling thread takes the first replication, and alone reports progress. Among several it
+  /// then gives its place to a new one, as what it allocates shares cache lines with the model.
   void lead() {
     const Pulse pulse = [this](double time) { return report_progress(time); };
-    work({0, 1}, pulse);
+    if (threads_ == 1) return work({0, 1}, pulse);
+    while (others_.size() + 1 < threads_) others_.emplace_back([this] { assist(); });
+    hand_in(Replicator(plan_, results_, pulse).run(0, 1));
+    others_.emplace_back([this] { assist(); });
     Lock lock(mutex_);
     wait(lock, pulse, [&] { return summed_ == end_; });
   }
@@ -155,6 +155,7 @@ class Crew {
   Results& results_;
   Totals totals_;
   std::uint64_t threads_;
+  std::vector<std::thread> others_;
   Clock::time_point next_report_ = Clock::now() + progress_period;
 
   std::mutex mutex_;
