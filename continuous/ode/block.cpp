@@ -19,7 +19,7 @@ Block::Block(Instance& instance, const Plan& plan)
   const Options& options = instance.kernel().options();
   if (options.method == Method::automatic && plan.natives.empty() && !plan.stepper &&
       plan.size() <= most_taylor_states) {
-    order_ = static_cast<std::uint8_t>(taylor_order(options.tolerance));
+    order_ = highest_order_ = static_cast<std::uint8_t>(taylor_order(options.tolerance));
     storage_ = instance.allocate<Row<double>>(plan.size());
   }
 }
@@ -41,6 +41,7 @@ void Block::predict(Kernel& kernel, Change change) {
   double* registers = nullptr;
   const Variant& variant = inputs_.prepare(kernel, registers);
   const double available = limit - kernel.time();
+  if (taylor_length_ > 0) adapt_order(kernel);
   Launch launch{kernel, inputs_, variant, registers, storage_, available};
   const double length = freeze_states(kernel) ? advance(launch) : 0;
 
@@ -56,6 +57,14 @@ void Block::predict(Kernel& kernel, Change change) {
   }
 }
 
+// Where events or inputs cut the steps short, a lower order does as well for less.
+void Block::adapt_order(const Kernel& kernel) {
+  const double used = (kernel.time() - inputs_.moving().front()->segment.origin) / taylor_length_;
+  if (used > 0.99) order_ = std::min<std::uint8_t>(order_ + 2, highest_order_);
+  if (used > 0 && used < 0.6 && order_ > lowest_taylor_order) --order_;
+  taylor_length_ = 0;
+}
+
 // Makes each state a constant, its present value, which frees its storage for the next segment.
 bool Block::freeze_states(Kernel& kernel) {
   failure_.outcome = Step::Outcome::taken;
@@ -63,20 +72,12 @@ bool Block::freeze_states(Kernel& kernel) {
     Track& state = *inputs_.moving()[i];
     const Segment& old = state.segment;
     const double age = old.is_constant() ? 0 : kernel.time() - old.origin;
-    const double start = *old.terms;
-    double remainder = old.remainder;
-    if (age == 0 || old.form != Segment::Form::polynomial) {
-      state.constant = old.value(age);
-      remainder = age == 0 ? remainder : 0;
-    } else {
-      const double rise = old.rise(age);
-      state.constant = start + rise;
-      remainder = rise - (state.constant - start);
-    }
+    const auto [base, rise, error] = old.read(age);
+    state.constant = base + rise;
     state.segment = {.terms = &state.constant,
                      .origin = kernel.time(),
-                     .noise = age == 0 ? old.noise : old.error(age),
-                     .remainder = remainder};
+                     .noise = age == 0 ? old.noise : error,
+                     .remainder = rise - (state.constant - base)};
     if (!(std::abs(state.constant) < largest_state)) failure_ = {Step::Outcome::diverged, 0, i};
   }
   if (unresolved_steps_ > most_unresolved_steps) failure_.outcome = Step::Outcome::diverged;
@@ -109,9 +110,10 @@ double Block::integrate(Launch& launch) {
         integrator().review(launch, std::min(last_length_, launch.longest), bound));
   }
   if (order_ > 0 && !(integrator_ && integrator_->is_stiff())) {
-    if (const double length = step_by_taylor(launch, order_, last_length_); length > 0) {
+    taylor_length_ = step_by_taylor(launch, order_, last_length_);
+    if (taylor_length_ > 0) {
       if (integrator_) integrator_->interrupt();
-      return length;
+      return std::min(taylor_length_, launch.longest);
     }
   }
   failure_ = integrator().step(launch);
@@ -156,7 +158,7 @@ std::string Block::method_for(const Variant& variant) const {
   const bool follows = std::any_of(leaves.begin(), leaves.end(), [&](const Expr& leaf) {
     return leaf.moves() && leaf.variable().id >= claim_.plan.size();
   });
-  const std::string taylor = fmt::format("Taylor series of order {}", order_);
+  const std::string taylor = fmt::format("Taylor series of order up to {}", highest_order_);
   if (variant.integrates_exactly) {
     return follows
                ? "exact polynomial, as the integral of its inputs; " + taylor + " if they are not"

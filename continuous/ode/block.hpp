@@ -20,6 +20,7 @@ class Block final : public Component {
   Description explain(Kernel& kernel) override;
 
  private:
+  void adapt_order(const Kernel& kernel);
   bool freeze_states(Kernel& kernel);
   double advance(Launch& launch);
   double integrate(Launch& launch);
@@ -30,10 +31,12 @@ class Block final : public Component {
   Inputs inputs_;
   Row<double>* storage_ = nullptr;
   std::uint8_t order_ = 0;  ///< Of its Taylor series; 0 if it goes through a stepper instead.
+  std::uint8_t highest_order_ = 0;
   Change postponed_ = Change::smooth;
   std::int16_t steps_to_review_ = Integrator::first_patience;
   std::uint32_t unresolved_steps_ = 0;  ///< In a row, and too short for the clock to show.
   double last_length_ = 1;
+  double taylor_length_ = 0;  ///< What the present segment's series allows, if it is one.
   std::unique_ptr<Integrator> integrator_;
   Step failure_;
   StateClaim claim_;

@@ -11,6 +11,20 @@ constexpr auto reciprocals = [] {
   return values;
 }();
 
+/// With the order known at compile time, a product is straight-line code.
+template <std::size_t... Done>
+[[gnu::flatten]] void next_orders(const Series& series, std::size_t size, std::size_t order, const double* registers,
+                 Row<double>* rows, std::index_sequence<Done...> /*orders*/) {
+  const auto next = [&](auto k) {
+    series.advance(k, registers, rows);
+    for (std::size_t i = 0; i < size; ++i) {
+      rows[i][k + 1] = series.output(i, k, registers, rows, reciprocals[k + 1]);
+    }
+    return k + 1 < order;
+  };
+  (void)((order > 1) && ... && next(std::integral_constant<std::size_t, Done + 1>()));
+}
+
 /// The states' series up to `order`, in the first rows of the result.
 Row<double>* expand(const Launch& launch, std::size_t order) {
   const Series& series = launch.variant.series;
@@ -27,12 +41,7 @@ Row<double>* expand(const Launch& launch, std::size_t order) {
   series.tape().run(registers);
   series.seed(registers, rows);
   for (std::size_t i = 0; i < size; ++i) rows[i][1] = registers[series.tape().output(i)];
-  for (std::size_t k = 1; k < order; ++k) {
-    series.advance(k, registers, rows);
-    for (std::size_t i = 0; i < size; ++i) {
-      rows[i][k + 1] = series.output(i, k, registers, rows) * reciprocals[k + 1];
-    }
-  }
+  next_orders(series, size, order, registers, rows, std::make_index_sequence<max_degree - 1>());
   return rows;
 }
 
@@ -69,13 +78,9 @@ bool fits_at_end(const Launch& launch, const Row<double>* rows, std::size_t orde
   const std::span<Track* const> moving = launch.inputs.moving();
   std::array<double, most_taylor_states> slopes;
   for (std::size_t i = 0; i < launch.size(); ++i) {
-    double value = rows[i][order], slope = 0;
-    for (std::size_t k = order; k-- > 0;) {
-      slope = slope * length + value;
-      value = value * length + rows[i][k];
-    }
-    launch.registers[i] = value;
-    slopes[i] = slope;
+    const Local end = local_at({rows[i].data(), order + 1}, length);
+    launch.registers[i] = end.value;
+    slopes[i] = end.slope;
   }
   for (std::size_t i = launch.size(); i < moving.size(); ++i) {
     launch.registers[i] = moving[i]->segment.value_at(launch.kernel.time() + length);
@@ -90,6 +95,30 @@ bool fits_at_end(const Launch& launch, const Row<double>* rows, std::size_t orde
       return false;
     }
   }
+  return true;
+}
+
+/// One state whose rate is a combination of its inputs needs no recurrence: y' = v, term by term.
+bool integrate_inputs(const Launch& launch, std::size_t order) {
+  const Series& series = launch.variant.series;
+  const std::span<Track* const> moving = launch.inputs.moving();
+  for (std::size_t i = 0; i < moving.size(); ++i) {
+    launch.registers[i] = moving[i]->segment.value_at(launch.kernel.time());
+  }
+  series.tape().run(launch.registers);
+  Row<double>& terms = launch.storage[0];
+  terms = {moving[0]->constant, launch.registers[series.tape().output(0)]};
+  for (std::size_t i = 1; i < moving.size(); ++i) {
+    const double factor = series.factor(0, i, launch.registers);
+    if (factor == 0) continue;
+    Row<double> shifted;
+    const Polynomial rate = moving[i]->segment.polynomial_at(launch.kernel.time(), shifted);
+    for (std::size_t k = 1; k < std::min(rate.size(), order); ++k) {
+      terms[k + 1] += factor * reciprocals[k + 1] * rate[k];
+    }
+  }
+  if (!std::isfinite(terms[1] + terms[order])) return false;
+  launch.set_polynomial(0, {terms.data(), order + 1});
   return true;
 }
 
@@ -117,6 +146,7 @@ bool solve_as_polynomial(const Launch& launch) {
     }
   }
   if (order > max_degree) return false;
+  if (launch.size() == 1 && series.is_affine()) return integrate_inputs(launch, order);
   const Row<double>* rows = expand(launch, order);
   for (std::size_t i = 0; i < launch.size(); ++i) {
     if (!std::isfinite(rows[i][1] + rows[i][order])) return false;
@@ -126,7 +156,7 @@ bool solve_as_polynomial(const Launch& launch) {
 }
 
 std::size_t taylor_order(const Tolerance& tolerance) {
-  return static_cast<std::size_t>(std::clamp(2 - 0.6 * std::log(tolerance.relative), 6.0, 22.0));
+  return static_cast<std::size_t>(std::clamp(1 - 0.95 * std::log(tolerance.relative), 6.0, 24.0));
 }
 
 double step_by_taylor(const Launch& launch, std::size_t order, double last_length) {
@@ -135,17 +165,16 @@ double step_by_taylor(const Launch& launch, std::size_t order, double last_lengt
   double length = length_from_tail(launch, rows, order);
   if (!(length > 0 && length < infinity) && is_at_rest(launch, rows)) return infinity;
   if (length == infinity) length = std::min(16 * last_length, 1e100);
-  length = std::min(length, launch.longest);
   if (length == 0) return 0;
   for (const std::uint32_t row : launch.variant.series.root_rows()) {
     length = std::min(length, first_root({rows[row].data(), order}, length));
   }
   for (int attempt = 0; attempt < most_attempts; ++attempt) {
-    if (fits_at_end(launch, rows, order, length)) {
+    if (fits_at_end(launch, rows, order, std::min(length, launch.longest))) {
       keep(launch, rows, order);
       return length;
     }
-    length *= attempt == 0 ? 0.75 : 0.4;
+    length = std::min(length, launch.longest) * (attempt == 0 ? 0.75 : 0.4);
   }
   return 0;
 }

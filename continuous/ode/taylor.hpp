@@ -11,11 +11,14 @@ inline constexpr std::size_t most_taylor_states = 31;
 /// with no feedback. It then holds for as long as the inputs do.
 bool solve_as_polynomial(const Launch& launch);
 
-/// The order that takes the least time for a tolerance.
+inline constexpr std::size_t lowest_taylor_order = 6;
+
+/// The order that takes the least time for a tolerance, when nothing cuts the steps short.
 std::size_t taylor_order(const Tolerance& tolerance);
 
 /// One step by Taylor series, whose length follows from the last terms and is then checked against
-/// the equations at its end. Gives 0 at a singular point, where there is no series.
+/// the equations at its end. The length may exceed `launch.longest`. It is 0 at a singular
+/// point, where there is no series.
 double step_by_taylor(const Launch& launch, std::size_t order, double last_length);
 
 }  // namespace saltus

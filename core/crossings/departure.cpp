@@ -36,7 +36,7 @@ Departure depart(Patch& patch, const Time& start, const Stance& stance) {
     departure.stalled = excursion > 0 || lead != terms.begin() + 1;
 
     const double blink = resolution * (departure.stalled ? allowance_for_higher_derivatives : 1);
-    double root = first_root(terms, patch.limit - passed, patch.noise);
+    auto [root, is_last] = find_root(terms, patch.limit - passed, patch.noise);
     // A patch may itself be shorter than that; its two leading terms still show the turn.
     if (patch.limit - passed < blink && root == infinity && lead + 1 != terms.end()) {
       root = first_root({lead, 2}, blink);
@@ -45,7 +45,7 @@ Departure depart(Patch& patch, const Time& start, const Stance& stance) {
     const bool shallow = (departure.stalled || stance.arrived) && root < infinity &&
                          std::abs(value_at(terms, root / 2)) <= patch.noise;
     if (!brief && !shallow) {
-      departure.root = passed + root;
+      departure.root = {passed + root, is_last};
       break;
     }
     shift(terms, root, terms.size());

@@ -9,7 +9,7 @@ inline double resolution_at(const Time& time) { return 2 * epsilon * std::abs(ti
 
 struct Departure {
   double side = 0;
-  double root = infinity;  ///< The next, in the patch's units.
+  Root root;  ///< The next, in the patch's units.
   bool stalled = false;
   bool slow = false;
   bool faint = false;

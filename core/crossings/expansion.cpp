@@ -18,52 +18,49 @@ Expansion::Expansion(Kernel& kernel, Inputs& inputs)
   offset_ = registers_[series_.tape().output(0)];
 }
 
-std::optional<Expansion::Affine> Expansion::as_threshold() const {
-  if (!series_.is_affine()) return std::nullopt;
-  Affine affine{nullptr, 0, offset_};
+std::optional<Threshold> Expansion::as_threshold(bool for_now) const {
+  if (!series_.is_affine() || (!for_now && moving_.size() != 1)) return std::nullopt;
+  Threshold found{nullptr, 0, offset_};
   for (std::size_t i = 0; i < moving_.size(); ++i) {
     const double weight = factor(i);
     if (weight == 0) continue;
-    if (segment(i).is_constant()) {
-      affine.offset += weight * *segment(i).terms;
-    } else if (affine.curve == nullptr) {
-      affine = {&segment(i), weight, affine.offset};
+    if (for_now && segment(i).is_constant()) {
+      found.offset += weight * *segment(i).terms;
+    } else if (found.curve == nullptr) {
+      found = {moving_[i], weight, found.offset};
     } else {
       return std::nullopt;
     }
   }
-  return affine.curve != nullptr ? std::optional(affine) : std::nullopt;
+  const bool usable = found.curve != nullptr && std::isfinite(found.factor + found.offset);
+  return usable ? std::optional(found) : std::nullopt;
+}
+
+double add_to(Patch& patch, double factor, const Segment& curve, const Time& now) {
+  Row<double> shifted;
+  const Polynomial terms = curve.polynomial_at(now, shifted);
+  const auto [base, rise, error] = curve.read(now - curve.origin);
+  patch.terms[0] += factor * base;
+  patch.noise += std::abs(factor) * (curve.noise + error + round_off * std::abs(terms[0]));
+  const std::size_t shared = std::min(patch.count, terms.size());
+  for (std::size_t k = 1; k < shared; ++k) {
+    const double total = patch.terms[k] + factor * terms[k];
+    patch.terms[k] = std::abs(total) <= round_off * std::abs(patch.terms[k]) ? 0 : total;
+  }
+  for (std::size_t k = shared; k < terms.size(); ++k) patch.terms[k] = factor * terms[k];
+  patch.count = std::max(patch.count, terms.size());
+  return factor * rise;
 }
 
 bool Expansion::as_polynomial(Patch& patch) const {
   if (!series_.is_affine()) return false;
-  patch.terms[0] = offset_;
+  patch.start_at(offset_, end_ - kernel_.time());
   double rise = 0;
-  patch.count = 1;
-  patch.unit = 1;
-  patch.limit = end_ - kernel_.time();
-  patch.noise = round_off * std::abs(offset_);
   for (std::size_t i = 0; i < moving_.size(); ++i) {
     const double weight = factor(i);
     if (weight == 0) continue;
-    const Segment& curve = segment(i);
-    if (curve.form != Segment::Form::polynomial) return false;
-    const double age = curve.is_constant() ? 0 : kernel_.time() - curve.origin;
-    Row<double> shifted;
-    if (age != 0) curve.expand(age, 1, curve.degree(), shifted);
-    const double* terms = age != 0 ? shifted.data() : curve.terms;
-
-    patch.terms[0] += weight * *curve.terms;
-    rise += weight * (age != 0 ? curve.rise(age) : curve.remainder);
-    patch.noise +=
-        std::abs(weight) * (curve.noise + curve.error(age) + round_off * std::abs(terms[0]));
-    const std::size_t shared = std::min<std::size_t>(patch.count, curve.count);
-    for (std::size_t k = 1; k < shared; ++k) {
-      const double total = patch.terms[k] + weight * terms[k];
-      patch.terms[k] = std::abs(total) <= round_off * std::abs(patch.terms[k]) ? 0 : total;
-    }
-    for (std::size_t k = shared; k < curve.count; ++k) patch.terms[k] = weight * terms[k];
-    patch.count = std::max<std::size_t>(patch.count, curve.count);
+    if (segment(i).form != Segment::Form::polynomial) return false;
+    rise += add_to(patch, weight, segment(i), kernel_.time());
   }
   patch.terms[0] += rise;
   if (!std::isfinite(patch.terms[0])) {

@@ -13,9 +13,29 @@ struct Patch {
   double limit = 0;  ///< Where the stretch ends, in those units.
   double noise = 0;  ///< The error band at its start.
 
+  /// Makes it a constant, in plain time.
+  void start_at(double value, double length) {
+    terms[0] = value;
+    count = 1;
+    unit = 1;
+    limit = length;
+    noise = round_off * std::abs(value);
+  }
+
   std::span<double> polynomial() { return {terms.data(), count}; }
   Polynomial polynomial() const { return {terms.data(), count}; }
 };
+
+/// factor * curve + offset.
+struct Threshold {
+  Track* curve = nullptr;
+  double factor = 0;
+  double offset = 0;
+};
+
+/// Adds a multiple of a polynomial segment to a patch that starts now. Gives the segment's rise
+/// apart, to be added once the large terms have cancelled.
+double add_to(Patch& patch, double factor, const Segment& curve, const Time& now);
 
 /// A smooth expression along the present segments of its inputs: its values, its bounds and its
 /// Taylor polynomials, at any time up to `end()`. It holds the workspace while it lives.
@@ -28,13 +48,9 @@ class Expansion {
   /// The expression from now to the end, if it is a steady combination of polynomials.
   bool as_polynomial(Patch& patch) const;
 
-  /// The expression as factor * curve + offset, if all its other inputs are constant.
-  struct Affine {
-    const Segment* curve;
-    double factor;
-    double offset;
-  };
-  std::optional<Affine> as_threshold() const;
+  /// The expression as a threshold, if that is what it is. With `for_now`, other inputs may
+  /// take part as long as their segments are constant.
+  std::optional<Threshold> as_threshold(bool for_now) const;
 
   double value(const Time& time);
 

@@ -70,7 +70,6 @@ class Scan {
   void find_side(const Stance& stance) {
     const Interval here = gap_.bounds(at_, 0);
     outlook_.value = gap_.value(at_);
-    outlook_.band = here.bounded() ? here.radius() : 0;
     outlook_.on_boundary = stance.arrived || (here.bounded() && here.low <= stance.residual &&
                                               -stance.residual <= here.high);
     const std::optional<double> side = side_within(here);
@@ -103,7 +102,7 @@ class Scan {
     outlook_.stalled = departure.stalled;
     outlook_.slow = departure.slow;
     outlook_.faint = departure.faint;
-    if (departure.side != 0) finish_patch(patch, departure.root);
+    if (departure.side != 0) finish_patch(patch, departure.root.at);
     return true;
   }
 
@@ -136,7 +135,7 @@ class Scan {
     if (lingers(patch, 0)) return finish_patch(patch, infinity);
     const Departure departure = leave(patch, {.arrived = true});
     if (departure.side == -outlook_.side) return wake(Outlook::Wake::arrival, 0);
-    finish_patch(patch, departure.root);
+    finish_patch(patch, departure.root.at);
   }
 
   static bool lingers(const Patch& patch, double from) {

@@ -23,17 +23,24 @@ struct Outlook {
 
   double side = 0;  ///< Just after now: -1, 1, 0 while it stays at zero, or not a number.
   double value = 0;
-  double band = 0;
   bool on_boundary = false;
   bool stalled = false;  ///< On the boundary, with no speed to speak of.
   bool slow = false;     ///< On the boundary, with too little speed to get out of the error band.
   bool faint = false;    ///< It leaves the boundary, to return from near its error band.
   Wake wake = Wake::arrival;
   Time next = never;
+
+  /// If not negative, the next arrival is a plain change of sign, the last on these segments, and
+  /// leaves at most this in the value.
+  double last_residual = -1;
 };
 
 /// Finds the side of the gap and its first crossing on the present segments.
 /// `window` is the length of stretch to try first, and is updated for the next search.
 Outlook look_ahead(Expansion& gap, const Time& now, const Stance& stance, double& window);
+
+/// The same for a threshold on a polynomial or a single exponential, which is quicker.
+/// False for any other curve.
+bool look_ahead(const Threshold& gap, const Time& now, const Stance& stance, Outlook& outlook);
 
 }  // namespace saltus

@@ -20,6 +20,23 @@ Surface::Surface(Instance& instance, const Plan& plan) : Boundary(instance, plan
 }
 
 void Surface::fire(Kernel& kernel) {
+  if (last_residual_ < 0 || is_stale()) return wake(kernel);
+  // The search has seen already what lies beyond this crossing.
+  on_boundary_at_ = arrived_with_speed_at_ = kernel.now();
+  residual_ = last_residual_;
+  stalled_ = slow_ = false;
+  start_wave(kernel);
+  pass(kernel, 0);
+  flip_to(kernel, -side_.constant);
+}
+
+void Surface::start_wave(const Kernel& kernel) {
+  if (std::exchange(wave_, kernel.wave()) == kernel.wave()) return;
+  flips_ = 0;
+  change_ = Change::smooth;
+}
+
+void Surface::wake(Kernel& kernel) {
   woken_ = true;
   woken_remainder_ = kernel.time().remainder;
   kernel.touch(*this, Change::smooth);
@@ -28,16 +45,13 @@ void Surface::fire(Kernel& kernel) {
 void Surface::predict(Kernel& kernel, Change change) {
   if (woken_) kernel.set_time({kernel.now(), woken_remainder_});
   change = std::min(change, std::exchange(postponed_, Change::smooth));
-  Expansion gap(kernel, inputs_);
-  if (gap.end() < kernel.time() || (gap.end() == kernel.time() && !woken_)) [[unlikely]] {
+  if (change == Change::jump) threshold_ = {};  // Every change of a steady input is a jump.
+  const Time end = inputs_.end(kernel);
+  if (end < kernel.time() || (end == kernel.time() && !woken_)) [[unlikely]] {
     postponed_ = change;  // An input is about to publish its next segment.
     return;
   }
-  if (wave_ != kernel.wave()) {
-    wave_ = kernel.wave();
-    flips_ = 0;
-    change_ = Change::smooth;
-  }
+  start_wave(kernel);
   change_ = std::min(change_, change);
   const bool woken = std::exchange(woken_, false) && wake_ == Outlook::Wake::arrival;
 
@@ -46,16 +60,30 @@ void Surface::predict(Kernel& kernel, Change change) {
   const bool continuous = change != Change::jump;
   Stance stance{.arrived = (woken || stays) && continuous,
                 .residual = residual_,
-                .side = continuous && !is_all_but_due(kernel) ? side_.constant : 0,
+                .side = continuous && on_boundary_at_ != kernel.now() && !is_all_but_due(kernel) ? side_.constant : 0,
                 .weary = faint_bounces_ >= most_faint_bounces};
   if (relay_ != nullptr) [[unlikely]] {
-    if (keeps_sliding(kernel, gap, change)) return;
+    if (keeps_sliding(kernel, change)) return;
     if (relay_->released_in == wave_) {
       stance.arrived = true;
       stance.lean = relay_->lean;
     }
   }
-  take(kernel, look_ahead(gap, kernel.time(), stance, window_), change, woken);
+  take(kernel, look(kernel, stance), change, woken);
+}
+
+Outlook Surface::look(Kernel& kernel, const Stance& stance) {
+  Outlook outlook;
+  const bool known = threshold_.curve != nullptr;
+  if (known && look_ahead(threshold_, kernel.time(), stance, outlook)) return outlook;
+  Expansion gap(kernel, inputs_);
+  if (!known) {
+    threshold_ = gap.as_threshold(false).value_or(Threshold());
+    if (threshold_.curve != nullptr && look_ahead(threshold_, kernel.time(), stance, outlook)) {
+      return outlook;
+    }
+  }
+  return look_ahead(gap, kernel.time(), stance, window_);
 }
 
 // Another event may come a hair before the booked crossing, and find the gap in its error band.
@@ -83,6 +111,7 @@ void Surface::take(Kernel& kernel, const Outlook& outlook, Change change, bool w
     residual_ = 0;
   }
   wake_ = outlook.wake;
+  last_residual_ = outlook.last_residual;
   kernel.book(*this, outlook.next);
 
   if (arrives) {
@@ -90,10 +119,11 @@ void Surface::take(Kernel& kernel, const Outlook& outlook, Change change, bool w
     pass(kernel, 0);
   }
   if (inputs_.is_passing(kernel)) pass_with_inner_sides(kernel);
-  if (set_side(kernel, outlook.side) &&
-      (++flips_ >= flips_that_start_a_slide || relay_ != nullptr)) {
-    count_flip(kernel);
-  }
+  flip_to(kernel, outlook.side);
+}
+
+void Surface::flip_to(Kernel& kernel, double side) {
+  if (set_side(kernel, side) && (++flips_ > most_flips || relay_ != nullptr)) count_flip(kernel);
 }
 
 // A gap such as mod(t, 7) has a value of its own at the instant when a side within it is zero.
@@ -140,9 +170,9 @@ void Surface::count_flip(Kernel& kernel) {
   }
 }
 
-bool Surface::keeps_sliding(Kernel& kernel, Expansion& gap, Change change) {
+bool Surface::keeps_sliding(Kernel& kernel, Change change) {
   if (relay_->sliding == nullptr || relay_->sliding->constant == 0) return false;
-  if (change != Change::jump || is_within_tolerance(kernel, gap)) return true;
+  if (change != Change::jump || is_within_tolerance(kernel)) return true;
   kernel.hold(*relay_->sliding, 0);
   return false;
 }
@@ -155,7 +185,8 @@ void Surface::let_go(Kernel& kernel, double side) {
 }
 
 // Widens each input's error band to the integrator's tolerance for one evaluation.
-bool Surface::is_within_tolerance(Kernel& kernel, Expansion& gap) const {
+bool Surface::is_within_tolerance(Kernel& kernel) {
+  Expansion gap(kernel, inputs_);
   std::vector<double> noises;
   for (Track* track : inputs_.moving()) {
     const double allowance = 10 * kernel.options().tolerance.at(kernel.value(*track));
@@ -169,10 +200,10 @@ bool Surface::is_within_tolerance(Kernel& kernel, Expansion& gap) const {
 
 void Surface::close_in(Kernel& kernel) {
   if (std::abs(side_.constant) != 1 || on_boundary_at_ == kernel.now()) return;
-  if (Expansion gap(kernel, inputs_); !is_within_tolerance(kernel, gap)) return;
+  if (!is_within_tolerance(kernel)) return;
   wake_ = Outlook::Wake::arrival;
   kernel.cancel(*this);
-  fire(kernel);
+  wake(kernel);
 }
 
 bool Surface::is_pushed_through(const SinceBlock& block) const {

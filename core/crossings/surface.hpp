@@ -29,14 +29,20 @@ class Surface final : public Boundary {
     double lean = 0;
   };
 
-  bool keeps_sliding(Kernel& kernel, Expansion& gap, Change change);
-  bool is_within_tolerance(Kernel& kernel, Expansion& gap) const;
+  void wake(Kernel& kernel);
+  void start_wave(const Kernel& kernel);
+  Outlook look(Kernel& kernel, const Stance& stance);
+  void flip_to(Kernel& kernel, double side);
+  bool keeps_sliding(Kernel& kernel, Change change);
+  bool is_within_tolerance(Kernel& kernel);
   bool is_all_but_due(const Kernel& kernel) const;
   void take(Kernel& kernel, const Outlook& outlook, Change change, bool woken);
   void pass_with_inner_sides(Kernel& kernel);
   void count_flip(Kernel& kernel);
 
+  Threshold threshold_;  ///< The gap, if it is one, while the steady inputs stay as they are.
   double residual_ = 0;
+  double last_residual_ = -1;
   double window_ = 1;
   double woken_remainder_ = 0;  ///< Keeps the crossing's exact time, whoever else wakes it.
   double arrived_with_speed_at_ = not_a_number;

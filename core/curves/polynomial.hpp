@@ -9,17 +9,50 @@ namespace saltus {
 /// Coefficients from the constant term up. There is at least one.
 using Polynomial = std::span<const double>;
 
-inline double value_at(Polynomial terms, double x) {
-  double value = terms.back();
-  for (std::size_t k = terms.size() - 1; k-- > 0;) value = value * x + terms[k];
-  return value;
+struct Evaluation {
+  double value;
+  double magnitude;  ///< The sum of the terms' sizes, to which the value's round-off is proportional.
+};
+
+/// Horner's rule on the even and the odd terms side by side, as one chain would wait on itself.
+inline Evaluation evaluate(Polynomial terms, double x) {
+  const double square = x * x;
+  std::size_t k = (terms.size() - 1) & ~std::size_t{1};
+  double even = terms[k], odd = k + 1 < terms.size() ? terms[k + 1] : 0;
+  double even_size = std::abs(even), odd_size = std::abs(odd);
+  while (k > 0) {
+    k -= 2;
+    even = even * square + terms[k];
+    odd = odd * square + terms[k + 1];
+    even_size = even_size * square + std::abs(terms[k]);
+    odd_size = odd_size * square + std::abs(terms[k + 1]);
+  }
+  return {even + odd * x, even_size + odd_size * std::abs(x)};
 }
 
-/// The sum of the terms' sizes, to which the round-off of `value_at` is proportional.
-inline double magnitude_at(Polynomial terms, double x) {
-  double size = std::abs(terms.back());
-  for (std::size_t k = terms.size() - 1; k-- > 0;) size = size * std::abs(x) + std::abs(terms[k]);
-  return size;
+inline double value_at(Polynomial terms, double x) { return evaluate(terms, x).value; }
+inline double magnitude_at(Polynomial terms, double x) { return evaluate(terms, x).magnitude; }
+
+/// The value, the slope, and half the second derivative.
+struct Local {
+  double value, slope, bend;
+};
+
+inline Local local_at(Polynomial terms, double x) {
+  const double square = x * x;
+  std::size_t k = (terms.size() - 1) & ~std::size_t{1};
+  Local even{terms[k]}, odd{k + 1 < terms.size() ? terms[k + 1] : 0};
+  const auto add = [&](const Local& p, double term) {
+    return Local{p.value * square + term, p.slope * square + p.value, p.bend * square + p.slope};
+  };
+  while (k > 0) {
+    k -= 2;
+    even = add(even, terms[k]);
+    odd = add(odd, terms[k + 1]);
+  }
+  const double slope = even.slope + odd.slope * x;
+  return {even.value + odd.value * x, odd.value + 2 * x * slope,
+          slope + 2 * x * odd.slope + 4 * square * (even.bend + odd.bend * x)};
 }
 
 /// Without its leading zeros.

@@ -16,6 +16,7 @@ struct Survey {
   int most_roots = 2;
   double least = 0;  ///< Signed so that the polynomial starts positive.
   double magnitude = 0;
+  bool ends_clear = false;  ///< The value at the limit is far outside its error band.
 };
 
 Survey survey(Polynomial terms, double limit) {
@@ -32,6 +33,7 @@ Survey survey(Polynomial terms, double limit) {
     result.least = std::min(result.least, sum);
     power *= limit;
   }
+  result.ends_clear = std::abs(sum) > 1e-9 * result.magnitude;
   return std::isnormal(power) && std::isfinite(sum) ? result : Survey{};
 }
 
@@ -55,12 +57,7 @@ double refine(Polynomial terms, double low, double high, bool starts_positive) {
   while (true) {
     if (!(x > low && x < high)) x = inside(low, high);
     if (!(x > low && x < high)) return high;
-    double value = terms.back(), slope = 0, bend = 0;
-    for (std::size_t k = terms.size() - 1; k-- > 0;) {
-      bend = bend * x + slope;
-      slope = slope * x + value;
-      value = value * x + terms[k];
-    }
+    const auto [value, slope, bend] = local_at(terms, x);
     if (value == 0) return x;
     ((value > 0) == starts_positive ? low : high) = x;
     const double newton = value / slope;
@@ -114,29 +111,29 @@ Roots sign_changes(Polynomial terms, double limit) {
   return roots;
 }
 
-double first_root(Polynomial terms, double limit, double noise) {
+Root find_root(Polynomial terms, double limit, double noise) {
   const Polynomial rest = without_root_at_zero(terms);
   if (rest.size() <= 2) {
     const double root = -rest.front() / rest.back();
-    return root > 0 && root <= limit ? root : infinity;
+    return root > 0 && root <= limit ? Root{root, true} : Root{};
   }
   const bool positive = rest.front() > 0;
   const Survey found = survey(rest, limit);
-  if (found.most_roots == 1) return refine(rest, 0, limit, positive);
+  if (found.most_roots == 1) return {refine(rest, 0, limit, positive), found.ends_clear};
   if (found.most_roots == 0) {
     const double floor = terms.front() == 0 ? 0 : noise;
-    if (found.least > floor + 1e3 * round_off * found.magnitude) return infinity;
+    if (found.least > floor + 1e3 * round_off * found.magnitude) return {};
   }
 
   const auto height = [&](double x) { return value_or_limit(rest, x) * (positive ? 1 : -1); };
   double from = 0;
   for (const double corner : turning_points(rest, limit)) {
     const double band = noise + round_off * magnitude_at(terms, corner);
-    if (std::abs(value_at(terms, corner)) <= band && height(corner) < height(from)) return corner;
-    if (height(corner) < 0) return refine(rest, from, corner, positive);
+    if (std::abs(value_at(terms, corner)) <= band && height(corner) < height(from)) return {corner};
+    if (height(corner) < 0) return {refine(rest, from, corner, positive)};
     from = corner;
   }
-  return height(limit) <= 0 ? refine(rest, from, limit, positive) : infinity;
+  return height(limit) <= 0 ? Root{refine(rest, from, limit, positive), limit == infinity} : Root{};
 }
 
 }  // namespace saltus

@@ -29,8 +29,18 @@ Roots sign_changes(Polynomial terms, double limit);
 /// Every point in (0, limit) at which the polynomial has a maximum or a minimum.
 Roots turning_points(Polynomial terms, double limit);
 
-/// The first root in (0, limit], or infinity. A root at 0 is divided out. Turning back within
+struct Root {
+  double at = infinity;
+  bool is_last = false;  ///< The sign changes there, and never again up to the limit.
+};
+
+/// The first root in (0, limit], if there is one. A root at 0 is divided out. Turning back within
 /// `noise` and round-off of zero counts as one root, at the turning point.
-double first_root(Polynomial terms, double limit, double noise = 0);
+Root find_root(Polynomial terms, double limit, double noise = 0);
+
+/// The same, as a time or infinity.
+inline double first_root(Polynomial terms, double limit, double noise = 0) {
+  return find_root(terms, limit, noise).at;
+}
 
 }  // namespace saltus

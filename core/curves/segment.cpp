@@ -6,7 +6,7 @@ namespace {
 
 /// While no exponent is larger than this, a value is computed as a change from the start, since
 /// the offset may be vast. Later it is computed from the offset, so that a decay keeps its digits.
-constexpr double young = 0.5;
+constexpr double young = 0.25;
 
 bool is_young(const Exponential& curve, double age) {
   return std::abs(curve.rate * age) < young && std::abs(curve.second_rate * age) < young;
@@ -70,58 +70,36 @@ void expand_any(const Segment& segment, const Number& age, bool at_origin, doubl
 
 }  // namespace
 
-Segment Segment::of(const Exponential& curve, double start, double* storage) {
-  const std::array<double, analytic_terms> terms{start,      curve.offset,      curve.size,
-                                                 curve.rate, curve.second_size, curve.second_rate,
-                                                 curve.drift};
-  std::copy(terms.begin(), terms.end(), storage);
-  return {storage, analytic_terms, Form::exponential};
-}
-
-Segment Segment::of(const Sinusoid& curve, double start, double* storage) {
-  const std::array terms{start,      curve.offset,    curve.cosine,
-                         curve.sine, curve.frequency, curve.rate};
-  std::copy(terms.begin(), terms.end(), storage);
-  return {storage, terms.size(), Form::sinusoid};
-}
-
-double Segment::analytic_value(double age) const {
+Segment::Reading Segment::read_analytic(double age) const {
   if (form == Form::exponential) {
     const Exponential curve = exponential();
     const bool from_start = is_young(curve, age);
-    const auto term = [&](double size, double rate) {
-      return size == 0 ? 0 : size * (from_start ? std::expm1(rate * age) : std::exp(rate * age));
+    Reading reading{from_start ? *terms : curve.offset, curve.drift * age};
+    double magnitude = std::abs(reading.base) + std::abs(reading.rise);
+    const auto add = [&](double size, double exponent) {
+      if (size == 0) return;
+      const double term = size * (from_start ? std::expm1(exponent) : std::exp(exponent));
+      reading.rise += term;
+      magnitude += std::abs(term) * (1 + std::abs(exponent));
     };
-    return (from_start ? *terms : curve.offset) +
-           (term(curve.size, curve.rate) + term(curve.second_size, curve.second_rate) +
-            curve.drift * age);
+    add(curve.size, curve.rate * age);
+    add(curve.second_size, curve.second_rate * age);
+    reading.error = round_off * magnitude;
+    return reading;
   }
   const Sinusoid curve = sinusoid();
-  const double angle = curve.frequency * age;
+  const double angle = curve.frequency * age, exponent = curve.rate * age;
   const double wave = curve.cosine * std::cos(angle) + curve.sine * std::sin(angle);
-  if (!is_young(curve, age)) return curve.offset + std::exp(curve.rate * age) * wave;
-  return *terms + (std::expm1(curve.rate * age) * wave + curve.sine * std::sin(angle) -
-                   2 * curve.cosine * squared(std::sin(angle / 2)));
-}
-
-double Segment::analytic_magnitude(double age) const {
-  const auto term = [&](double size, double rate, double speed, bool from_start) {
-    if (size == 0) return 0.0;
-    return std::abs(size) * (from_start ? 2 * speed * std::abs(age)
-                                        : std::exp(rate * age) * (1 + speed * std::abs(age)));
-  };
-  if (form == Form::exponential) {
-    const Exponential curve = exponential();
-    const bool from_start = is_young(curve, age);
-    return std::abs(from_start ? *terms : curve.offset) + std::abs(curve.drift * age) +
-           term(curve.size, curve.rate, std::abs(curve.rate), from_start) +
-           term(curve.second_size, curve.second_rate, std::abs(curve.second_rate), from_start);
+  const double size = std::abs(curve.cosine) + std::abs(curve.sine);
+  const double travel = std::abs(angle) + std::abs(exponent);
+  if (is_young(curve, age)) {
+    const double rise = std::expm1(exponent) * wave + curve.sine * std::sin(angle) -
+                        2 * curve.cosine * squared(std::sin(angle / 2));
+    return {*terms, rise, round_off * (std::abs(*terms) + 2 * size * travel)};
   }
-  const Sinusoid curve = sinusoid();
-  const bool from_start = is_young(curve, age);
-  return std::abs(from_start ? *terms : curve.offset) +
-         term(std::abs(curve.cosine) + std::abs(curve.sine), curve.rate,
-              std::abs(curve.rate) + std::abs(curve.frequency), from_start);
+  const double envelope = std::exp(exponent);
+  return {curve.offset, envelope * wave,
+          round_off * (std::abs(curve.offset) + size * envelope * (1 + travel))};
 }
 
 void Segment::expand(double age, double unit, std::size_t order, Row<double>& out) const {

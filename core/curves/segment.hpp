@@ -27,9 +27,6 @@ struct Sinusoid {
   double rate = 0;
 };
 
-/// Room for the terms of an exponential or a sinusoid.
-inline constexpr std::size_t analytic_terms = 7;
-
 /// One smooth piece of a curve, as a function of its age: the time since its origin.
 /// It is a view. Whoever publishes it keeps the terms alive and unchanged until the next.
 struct Segment {
@@ -44,8 +41,14 @@ struct Segment {
   double remainder = 0;  ///< What rounding took from a polynomial's first term.
 
   /// Writes the terms into `storage`. `start` is the value at the origin, free of cancellation.
-  static Segment of(const Exponential& curve, double start, double* storage);
-  static Segment of(const Sinusoid& curve, double start, double* storage);
+  static Segment of(const Exponential& curve, double start, double* storage) {
+    return stored(Form::exponential, storage, start, curve.offset, curve.size, curve.rate,
+                  curve.second_size, curve.second_rate, curve.drift);
+  }
+  static Segment of(const Sinusoid& curve, double start, double* storage) {
+    return stored(Form::sinusoid, storage, start, curve.offset, curve.cosine, curve.sine,
+                  curve.frequency, curve.rate);
+  }
 
   bool is_constant() const { return count == 1; }
   Polynomial polynomial() const { return {terms, count}; }
@@ -59,21 +62,29 @@ struct Segment {
 
   double value_at(const Time& time) const { return is_constant() ? *terms : value(time - origin); }
   double value(double age) const {
-    if (age == 0) return *terms;
-    return form == Form::polynomial ? *terms + rise(age) : analytic_value(age);
+    const Reading reading = read(age);
+    return reading.base + reading.rise;
   }
 
-  /// A polynomial's value less its first term. It shows motion too small for the value to hold.
-  double rise(double age) const {
-    return count == 1 ? remainder
-                      : remainder + age * saltus::value_at(polynomial().subspan(1), age);
+  /// The value as first term plus rise, which shows motion too small for the value to hold, and
+  /// the round-off that evaluating adds to `noise`.
+  struct Reading {
+    double base, rise, error;
+  };
+  Reading read(double age) const {
+    if (age == 0 || is_constant()) return {*terms, remainder, 0};
+    if (form != Form::polynomial) return read_analytic(age);
+    const Evaluation rest = evaluate(polynomial().subspan(1), age);
+    return {*terms, remainder + age * rest.value,
+            round_off * (std::abs(*terms) + std::abs(age) * rest.magnitude)};
   }
+  double error(double age) const { return read(age).error; }
 
-  /// The round-off that evaluating adds to `noise`.
-  double error(double age) const {
-    if (age == 0 || is_constant()) return 0;
-    return round_off *
-           (form == Form::polynomial ? magnitude_at(polynomial(), age) : analytic_magnitude(age));
+  /// A polynomial's terms about a later time. `storage` is used if they differ from its own.
+  Polynomial polynomial_at(const Time& time, Row<double>& storage) const {
+    if (is_constant() || time == origin) return polynomial();
+    expand(time - origin, 1, degree(), storage);
+    return {storage.data(), count};
   }
 
   /// Taylor coefficients at `age`, up to `order`, in a time whose unit is `unit`.
@@ -86,8 +97,14 @@ struct Segment {
   Segment derivative(double* storage) const;
 
  private:
-  double analytic_value(double age) const;
-  double analytic_magnitude(double age) const;
+  template <class... Terms>
+  static Segment stored(Form form, double* storage, Terms... terms) {
+    double* next = storage;
+    ((*next++ = terms), ...);
+    return {storage, sizeof...(terms), form};
+  }
+
+  Reading read_analytic(double age) const;
 };
 
 }  // namespace saltus

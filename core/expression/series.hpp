@@ -62,22 +62,17 @@ class Series {
       Row<Number>& out = rows[step.out];
       if (step.kind == Kind::product) {
         out[k] = convolve(rows[step.a], rows[step.b], k);
-      } else if (step.kind == Kind::sum) {
-        out[k] = combine({step.a, step.b}, k, registers, rows);
-      } else if (step.kind == Kind::quotient) {
-        out[k] = 0;
-        out[k] = (rows[step.a][k] - convolve(out, rows[step.b], k)) / rows[step.b][0];
       } else {
-        out[k] = chain(rows[step.a], rows[step.b], k);
+        out[k] = other_step(step, k, registers, rows);
       }
     }
   }
 
-  /// Order k > 0 of an output, after `advance`.
+  /// Order k > 0 of an output, after `advance`, times `scale`.
   template <class Number>
   [[gnu::always_inline]] Number output(std::size_t index, std::size_t k, const Number* registers,
-                                       const Row<Number>* rows) const {
-    return combine(outputs_[index], k, registers, rows);
+                                       const Row<Number>* rows, double scale = 1) const {
+    return combine(outputs_[index], k, registers, rows, scale);
   }
 
  private:
@@ -104,10 +99,22 @@ class Series {
   std::size_t highest(Range range, const std::size_t* degrees) const;
 
   template <class Number>
+  [[gnu::noinline]] Number other_step(const Step& step, std::size_t k, const Number* registers,
+                                      Row<Number>* rows) const {
+    if (step.kind == Kind::sum) return combine({step.a, step.b}, k, registers, rows, 1);
+    if (step.kind == Kind::chain) return chain(rows[step.a], rows[step.b], k);
+    rows[step.out][k] = 0;
+    return (rows[step.a][k] - convolve(rows[step.out], rows[step.b], k)) / rows[step.b][0];
+  }
+
+  /// The terms are in the order in which their rows become known.
+  template <class Number>
   [[gnu::always_inline]] Number combine(Range range, std::size_t k, const Number* registers,
-                                        const Row<Number>* rows) const {
-    Number total = 0;
-    for (const Term& term : terms_of(range)) total += registers[term.factor] * rows[term.row][k];
+                                        const Row<Number>* rows, double scale) const {
+    const auto product = [&](const Term& term) { return registers[term.factor] * scale * rows[term.row][k]; };
+    if (range.first == range.end) return 0;
+    Number total = product(terms_[range.first]);
+    for (std::uint32_t i = range.first + 1; i != range.end; ++i) total += product(terms_[i]);
     return total;
   }
 
@@ -116,13 +123,21 @@ class Series {
   [[gnu::always_inline]] static Number convolve(const Row<Number>& a, const Row<Number>& b,
                                                 Order k) {
     Number total = k % 2 == 0 ? a[k / 2] * b[k / 2] : Number(0);
-    for (std::size_t j = (k + 1) / 2; j-- > 0;) total += a[j] * b[k - j] + a[k - j] * b[j];
+    const auto add_pair = [&](std::size_t j) { total += a[j] * b[k - j] + a[k - j] * b[j]; };
+    if constexpr (std::is_integral_v<Order>) {
+      for (std::size_t j = (k + 1) / 2; j-- > 0;) add_pair(j);
+    } else {
+      constexpr std::size_t pairs = (Order::value + 1) / 2;
+      [&]<std::size_t... J>(std::index_sequence<J...>) {
+        (add_pair(pairs - 1 - J), ...);
+      }(std::make_index_sequence<pairs>());
+    }
     return total;
   }
 
   /// Order k of f(a), from f' = slope * a'.
-  template <class Number, class Order>
-  static Number chain(const Row<Number>& a, const Row<Number>& slope, Order k) {
+  template <class Number>
+  static Number chain(const Row<Number>& a, const Row<Number>& slope, std::size_t k) {
     Number total = 0;
     for (std::size_t j = 1; j <= k; ++j) total += static_cast<double>(j) * slope[k - j] * a[j];
     return total * (1 / static_cast<double>(k));

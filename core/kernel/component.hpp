@@ -98,6 +98,7 @@ class Component {
     traits_.turn = turn;
     seniority_ = seniority;
   }
+  bool is_stale() const { return stale_; }
 
   /// Whether an input has jumped since it last predicted.
   bool is_outdated() const { return stale_ && worst_change_ == Change::jump; }
@@ -116,6 +117,8 @@ class Component {
   std::uint64_t seniority_ = 0;
   std::uint32_t agenda_slot_ = 0;
   std::uint32_t ticker_slot_ = 0;  ///< From 1.
+  std::uint8_t lines_before_ = 0;  ///< The cache lines around it that its firing is likely to need.
+  std::uint8_t lines_after_ = 0;
   Traits traits_;
   Booking booking_ = Booking::none;
   bool stale_ = false;

@@ -2,6 +2,11 @@
 #include <saltus/core/kernel/instance.hpp>
 
 namespace saltus {
+namespace {
+
+constexpr std::size_t most_that_stay_cached = 1000;
+
+}  // namespace
 
 Instance::Instance(Kernel& kernel, std::shared_ptr<const Program> program,
                    std::span<Track* const> imports, std::pmr::memory_resource* memory)
@@ -22,6 +27,7 @@ Instance::Instance(Kernel& kernel, std::shared_ptr<const Program> program,
     for (const Program::Maker& maker : program_->makers) {
       Component* component = components_.emplace_back(maker.make(*this, maker.plan.get()));
       if (maker.slot != Program::no_slot) slots_[maker.slot] = component;
+      if (program_->makers.size() > most_that_stay_cached) note_neighbours();
     }
   } catch (...) {
     destroy_components();
@@ -40,6 +46,15 @@ void Instance::destroy_components() {
   kernel_.retire(components_);
   for (auto last = components_.rbegin(); last != components_.rend(); ++last) std::destroy_at(*last);
   for (const auto& [track, history] : histories_) track->history = nullptr;
+}
+
+void Instance::note_neighbours() {
+  const std::vector<Program::Maker>& makers = program_->makers;
+  const std::size_t end = components_.size();
+  if (end < makers.size() && makers[end].home == makers[end - 1].home) return;
+  std::size_t first = end - 1;
+  while (first > 0 && makers[first - 1].home == makers[first].home) --first;
+  kernel_.set_neighbours(std::span(components_).subspan(first), allocate<char>(1));
 }
 
 Track& Instance::claim(Variable variable) {

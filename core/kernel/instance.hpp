@@ -60,6 +60,7 @@ class Instance {
   std::string why_undefined(const Expr& expr) const;
 
  private:
+  void note_neighbours();
   void destroy_components();
 
   Kernel& kernel_;

@@ -9,6 +9,8 @@ namespace {
 /// A wave with this many predictions will never end.
 constexpr std::uint64_t most_predictions_in_a_wave = 20'000'000;
 
+constexpr std::uintptr_t cache_line = 64, most_lines_fetched = 40;
+
 }  // namespace
 
 void Component::fire(Kernel& kernel) { kernel.touch(*this, Change::smooth); }
@@ -51,6 +53,31 @@ bool Kernel::make_active(Component& component) {
   if (!std::exchange(component.traits_.passive, false)) return false;
   if (component.is_booked()) ++live_bookings_;
   return true;
+}
+
+void Kernel::set_neighbours(std::span<Component* const> components, const void* end) {
+  const auto lines = [](const void* from, const void* to) {
+    const auto bytes = reinterpret_cast<std::uintptr_t>(to) - reinterpret_cast<std::uintptr_t>(from);
+    return static_cast<std::uint8_t>(std::min(bytes / cache_line + 1, most_lines_fetched));
+  };
+  for (Component* component : components) {
+    component->lines_before_ = lines(components.front(), component);
+    component->lines_after_ = lines(component, end);
+  }
+  prefetches_ = true;
+}
+
+// The second entry says what to fetch at the next event, when it has become the first.
+inline void Kernel::prefetch() const {
+  if (const void* second = calendar_.upcoming(1)) {
+    __builtin_prefetch(&static_cast<const Component*>(second)->lines_before_);
+  }
+  const auto* next = static_cast<const Component*>(calendar_.upcoming(0));
+  if (next == nullptr) return;
+  const auto* middle = reinterpret_cast<const char*>(next);
+  for (std::ptrdiff_t line = -next->lines_before_; line <= next->lines_after_; ++line) {
+    __builtin_prefetch(middle + line * static_cast<std::ptrdiff_t>(cache_line));
+  }
 }
 
 void Kernel::adopt(Component& component) {
@@ -135,6 +162,7 @@ void Kernel::run_next_instant() {
   Component& first = pop();
   const double instant = first.due_.rounded;
   time_ = first.due_;
+  if (prefetches_) prefetch();
   if (calendar_.next_time() != instant) [[likely]] {
     fire(first);
     if (is_quiet()) return;

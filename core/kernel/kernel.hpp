@@ -98,6 +98,10 @@ class Kernel {
   /// Makes a passive component keep the run alive. False if it did so already.
   bool make_active(Component& component);
 
+  /// Notes that these components, with their tracks, fill the memory up to `end` and tend to work
+  /// together. In a large model that memory is then fetched ahead of their turn.
+  void set_neighbours(std::span<Component* const> components, const void* end);
+
   /// Starts a new component off: it predicts, and takes ticks if it wants them.
   void adopt(Component& component);
 
@@ -213,6 +217,7 @@ class Kernel {
   }
 
   Component& pop();
+  void prefetch() const;
   void admit(Component& component);
   void fire(Component& component);
   void withdraw(Component& component);
@@ -229,6 +234,7 @@ class Kernel {
   double leap_gate_ = -infinity;
   bool allows_leaps_ = false;
   bool stopped_ = false;
+  bool prefetches_ = false;
   Counters counters_;
   std::function<void(const TraceRecord&)> tracer_;
   Run& run_;

@@ -52,7 +52,7 @@ TEST(Block, ATaylorStepsErrorFallsAtItsOrder) {
   Model model;
   const Variable x = model.state("x", 1);
   derivative(model, x, -x * x);
-  Simulation simulation(model, {.tolerance = {1e-3, 1e-3}});  // order 6
+  Simulation simulation(model, {.tolerance = {3e-3, 3e-3}});  // order 6
   const auto error = [&](double time) {
     simulation.run_until(time);
     return std::abs(simulation[x] - 1 / (1 + time));
