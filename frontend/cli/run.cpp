@@ -31,7 +31,7 @@ class RunCommand {
     // The files come first, as a closed pipe ends the program; if they fail, the summary is shown.
     std::exception_ptr unwritten;
     try {
-      if (folder_) folder_->finish(origin, results);
+      if (folder_) folder_->finish(origin, results, queues_);
     } catch (const OutputError&) {
       unwritten = std::current_exception();
     }
@@ -59,9 +59,12 @@ class RunCommand {
       return !console_.is_interrupted();
     };
     if (arguments_.trace) listener.before_first = [this](Simulation& first) { trace(first); };
-    if (job_.experiment.reports.empty() && job_.experiment.replications == 1) {
-      listener.after_first = [this](const Run& run) { note_last_values(run); };
-    }
+    listener.after_first = [this](const Run& run) {
+      queues_ = Queues(run);
+      if (job_.experiment.reports.empty() && job_.experiment.replications == 1) {
+        note_last_values(run);
+      }
+    };
     return run_experiment(job_.loaded.model, job_.experiment,
                           folder_ ? folder_->listener(listener) : listener);
   }
@@ -81,10 +84,11 @@ class RunCommand {
 
   void print(const Origin& origin, const Results& results) const {
     if (arguments_.json) {
-      console_.out << summary_json(origin, job_.experiment, results);
+      console_.out << summary_json(origin, job_.experiment, results, queues_);
     } else {
       console_.out << (arguments_.trace ? "\n" : "")
-                   << summary_text(origin.model, job_.experiment, results) << last_values_;
+                   << summary_text(origin.model, job_.experiment, results) << last_values_
+                   << queues_text(queues_, job_.experiment);
     }
     console_.out.flush();
     if (!results.error) return;
@@ -101,6 +105,7 @@ class RunCommand {
   std::vector<Recorded> curves_ = job_.experiment.columns;
   std::optional<ResultsFolder> folder_;
   std::string last_values_;
+  Queues queues_;
 };
 
 }  // namespace

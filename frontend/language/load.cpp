@@ -1,5 +1,6 @@
 #include <saltus/frontend/language/declarations/translate.hpp>
 #include <saltus/frontend/language/load.hpp>
+#include <saltus/frontend/language/processes/processes.hpp>
 #include <saltus/frontend/language/syntax/parse.hpp>
 #include <saltus/frontend/language/syntax/walk.hpp>
 
@@ -41,6 +42,9 @@ LoadedModel load_model_text(std::string_view text, const Overrides& overrides,
   Translator translator(source, diagnostics, loaded);
   for (const std::string& setting : overrides.set) translator.parameters.add_override(setting);
   name_streams(declarations, translator);
+  find_processes(declarations, translator);
+  find_facilities(declarations, translator);
+  find_tallies(declarations, translator);
   translator.names.declare_all(declarations);
   set_initial_values(translator);
   translate_all(declarations, {translator, {}, loaded.model});

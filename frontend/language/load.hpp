@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <saltus/core/model.hpp>
+#include <saltus/core/observers/observations.hpp>
 #include <saltus/core/options.hpp>
 #include <saltus/discrete/reactions/treatment.hpp>
 #include <saltus/frontend/language/file_error.hpp>
@@ -55,7 +56,8 @@ struct LoadedModel {
   struct Plot {
     std::vector<Curve> curves;
     std::vector<Points> tables;
-    std::optional<Curve> against;  ///< Time, if there is none.
+    std::vector<Observations> tallies;  ///< Each keeps a histogram.
+    std::optional<Curve> against;       ///< Time, if there is none.
   };
 
   struct MovingPoint {

@@ -25,6 +25,11 @@ OutputFile& OutputFolder::open(const std::filesystem::path& name) {
   return files_.emplace_back(path_ / name);
 }
 
+void OutputFolder::put_last(const OutputFile& file) {
+  const auto is_it = [&](const OutputFile& other) { return &other == &file; };
+  files_.splice(files_.end(), files_, std::find_if(files_.begin(), files_.end(), is_it));
+}
+
 bool OutputFolder::has_failed() const {
   return std::any_of(files_.begin(), files_.end(),
                      [](const OutputFile& file) { return file.has_failed(); });

@@ -17,6 +17,9 @@ class OutputFolder {
   /// Has `publish` first remove an earlier run's file of this name.
   void supersede(const std::filesystem::path& name) { superseded_.push_back(path_ / name); }
 
+  /// Has `publish` name this file after all the others.
+  void put_last(const OutputFile& file);
+
   bool has_failed() const;
 
   /// If every file is whole, gives them their names, in the order of opening.

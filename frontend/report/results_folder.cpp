@@ -1,3 +1,4 @@
+#include <saltus/core/observers/notes.hpp>
 #include <saltus/frontend/report/csv.hpp>
 #include <saltus/frontend/report/results_folder.hpp>
 
@@ -33,6 +34,7 @@ Listener ResultsFolder::listener(Listener next) {
     next.replication_row = writing_to(*replications_, std::move(next.replication_row));
   }
   next.before_first = [this, prepare = std::move(next.before_first)](Simulation& simulation) {
+    log_notes(simulation);
     log_events(simulation);
     if (prepare) prepare(simulation);
   };
@@ -55,8 +57,23 @@ void ResultsFolder::log_events(Simulation& simulation) {
   });
 }
 
-void ResultsFolder::finish(const Origin& origin, const Results& results) {
-  summary_.write(summary_json(origin, experiment_, results));
+void ResultsFolder::log_notes(Simulation& simulation) {
+  for (Notebook* notebook : simulation.instance().all<Notebook>()) {
+    OutputFile& file = folder_.open("notes/" + notebook->name() + ".csv");
+    std::vector<std::string> header = notebook->columns();
+    header.insert(header.begin(), "time");
+    write_csv_row(file, header);
+    notebook->listen([&file](double time, std::span<const double> row) {
+      write_csv_number(file, time);
+      file.write(row.empty() ? "\n" : ",");
+      write_csv_row(file, row);
+    });
+  }
+}
+
+void ResultsFolder::finish(const Origin& origin, const Results& results, const Queues& first) {
+  summary_.write(summary_json(origin, experiment_, results, first));
+  folder_.put_last(summary_);
   folder_.publish();
 }
 

@@ -5,8 +5,9 @@
 
 namespace saltus {
 
-/// Writes series.csv, events.csv and replications.csv as an experiment runs, and summary.json at
-/// its end. A folder with a summary holds that run's files, whole. Throws OutputError.
+/// Writes series.csv, events.csv, notes/ and replications.csv as an experiment runs, and
+/// summary.json at its end. A folder with a summary holds that run's files, whole. Throws
+/// OutputError.
 class ResultsFolder {
  public:
   ResultsFolder(const std::filesystem::path& path, const Experiment& experiment);
@@ -15,10 +16,11 @@ class ResultsFolder {
   /// if the disk fills up. The folder must outlive it.
   Listener listener(Listener next = {});
 
-  void finish(const Origin& origin, const Results& results);
+  void finish(const Origin& origin, const Results& results, const Queues& first = {});
 
  private:
   void log_events(Simulation& simulation);
+  void log_notes(Simulation& simulation);
 
   const Experiment& experiment_;
   OutputFolder folder_;

@@ -48,6 +48,44 @@ Json work_of(const Counters& work) {
           {"integrator_steps", work.integrator_steps}};
 }
 
+Json queues_of(const Queues& queues) {
+  Json resources = Json::object(), stores = Json::object(), tallies = Json::object();
+  Json blocked = Json::array();
+  for (const ResourceReport& resource : queues.resources) {
+    append(resources, resource.name,
+           {{"utilization", resource.utilization},
+            {"mean_capacity", resource.mean_capacity},
+            {"share_down", resource.share_down},
+            {"mean_busy", resource.busy.mean},
+            {"mean_queue", resource.queue.mean},
+            {"longest_queue", resource.queue.highest},
+            {"mean_wait", resource.mean_wait},
+            {"longest_wait", resource.longest_wait},
+            {"served", resource.served},
+            {"gave_up", resource.gave_up},
+            {"displaced", resource.displaced}});
+  }
+  for (const StoreReport& store : queues.stores) {
+    append(stores, store.name,
+           {{"mean_size", store.size.mean},
+            {"highest_size", store.size.highest},
+            {"put", store.put},
+            {"taken", store.taken}});
+  }
+  for (const auto& [name, tally] : queues.tallies) {
+    append(tallies, name,
+           {{"count", tally.count()},
+            {"mean", tally.mean()},
+            {"stdev", tally.stdev()},
+            {"lowest", tally.lowest()},
+            {"highest", tally.highest()}});
+  }
+  for (const auto& [process, waits_for, count] : queues.blocked) {
+    blocked.push_back({{"process", process}, {"waits_for", waits_for}, {"count", count}});
+  }
+  return {{"resources", resources}, {"stores", stores}, {"tallies", tallies}, {"blocked", blocked}};
+}
+
 Json parameters_of(const Origin& origin) {
   Json parameters = Json::object();
   for (const LoadedModel::Parameter& parameter : origin.parameters) {
@@ -76,21 +114,22 @@ Json options_of(const Experiment& experiment) {
 
 std::string_view version() { return SALTUS_VERSION; }
 
-std::string summary_json(const Origin& origin, const Experiment& experiment,
-                         const Results& results) {
-  const Json summary{{"format", 1},
-                     {"status", name_of(results.status)},
-                     {"time", results.time},
-                     {"replications", results.completed},
-                     {"events", events_of(results)},
-                     {"reports", reports_of(results)},
-                     {"error", error_of(results)},
-                     {"work", work_of(results.work)},
-                     {"version", version()},
-                     {"model", origin.model},
-                     {"seed", experiment.options.seed},
-                     {"parameters", parameters_of(origin)},
-                     {"options", options_of(experiment)}};
+std::string summary_json(const Origin& origin, const Experiment& experiment, const Results& results,
+                         const Queues& first) {
+  Json summary{{"format", 1},
+               {"status", name_of(results.status)},
+               {"time", results.time},
+               {"replications", results.completed},
+               {"events", events_of(results)},
+               {"reports", reports_of(results)},
+               {"error", error_of(results)},
+               {"work", work_of(results.work)},
+               {"version", version()},
+               {"model", origin.model},
+               {"seed", experiment.options.seed},
+               {"parameters", parameters_of(origin)},
+               {"options", options_of(experiment)}};
+  if (!first.empty()) summary["first_replication"] = queues_of(first);
   return summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

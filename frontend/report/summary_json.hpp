@@ -2,6 +2,7 @@
 
 #include <saltus/core/experiments/experiment.hpp>
 #include <saltus/frontend/language/load.hpp>
+#include <saltus/frontend/report/queues.hpp>
 #include <string>
 
 namespace saltus {
@@ -16,7 +17,8 @@ struct Origin {
 };
 
 /// The text of summary.json. It holds no timing, so the same experiment gives the same bytes.
-std::string summary_json(const Origin& origin, const Experiment& experiment,
-                         const Results& results);
+/// `first` is of the first replication.
+std::string summary_json(const Origin& origin, const Experiment& experiment, const Results& results,
+                         const Queues& first = {});
 
 }  // namespace saltus

@@ -86,6 +86,28 @@ Cells event_cells(const Results& results) {
   return cells;
 }
 
+/// A heading, and the rows of the first few things; nothing if there are none.
+template <class Thing, class RowOf>
+std::string table_text(std::vector<std::string> heading, const std::vector<Thing>& things,
+                       const RowOf& row_of) {
+  constexpr std::size_t most_shown = 20;
+  if (things.empty()) return {};
+  Cells cells{std::move(heading)};
+  for (const Thing& thing : std::span(things).first(std::min(things.size(), most_shown))) {
+    cells.push_back(row_of(thing));
+  }
+  if (things.size() <= most_shown) return "\n" + aligned(cells);
+  return fmt::format("\n{}  and {} more\n", aligned(cells), things.size() - most_shown);
+}
+
+std::vector<std::string> row_of(const std::string& name, std::initializer_list<double> measures,
+                                std::initializer_list<std::uint64_t> counts) {
+  std::vector<std::string> row{name};
+  for (const double measure : measures) row.push_back(number_text(measure, 5));
+  for (const std::uint64_t count : counts) row.push_back(std::to_string(count));
+  return row;
+}
+
 /// The same for the copies that a loop makes, which differ only in their numbers.
 std::string shape_of(const Description& part) {
   std::string shape = part.name + "\n" + part.detail;
@@ -153,6 +175,33 @@ std::string summary_text(std::string_view model, const Experiment& experiment,
   if (!results.reports.empty()) text += "\n" + aligned(report_cells(results));
   if (!results.events.empty()) text += "\n" + aligned(event_cells(results));
   return text;
+}
+
+std::string queues_text(const Queues& queues, const Experiment& experiment) {
+  if (queues.empty()) return {};
+  std::string text = experiment.replications > 1 ? "\nIn the first replication:\n" : "";
+  text += table_text(
+      {"resource", "utilization", "mean queue", "longest", "mean wait", "served", "gave up",
+       "displaced"},
+      queues.resources, [](const ResourceReport& one) {
+        return row_of(one.name, {one.utilization, one.queue.mean, one.queue.highest, one.mean_wait},
+                      {one.served, one.gave_up, one.displaced});
+      });
+  text += table_text(
+      {"store", "mean size", "highest", "put", "taken"}, queues.stores, [](const StoreReport& one) {
+        return row_of(one.name, {one.size.mean, one.size.highest}, {one.put, one.taken});
+      });
+  text += table_text({"tally", "mean", "stdev", "lowest", "highest", "count"}, queues.tallies,
+                     [](const std::pair<std::string, Tally>& one) {
+                       const Tally& tally = one.second;
+                       return row_of(one.first,
+                                     {tally.mean(), tally.stdev(), tally.lowest(), tally.highest()},
+                                     {static_cast<std::uint64_t>(tally.count())});
+                     });
+  return text + table_text({queues.is_stuck ? "blocked, with nothing left to happen"
+                                            : "still waiting at the end"},
+                           queues.blocked,
+                           [](const Blocked& blocked) { return std::vector{to_text(blocked)}; });
 }
 
 std::string values_text(const Run& run, std::span<const Recorded> curves) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <saltus/core/experiments/experiment.hpp>
+#include <saltus/frontend/report/queues.hpp>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,9 @@ std::string aligned(const std::vector<std::vector<std::string>>& rows);
 /// The results for a person to read: how the run ended, its reports, and its events.
 std::string summary_text(std::string_view model, const Experiment& experiment,
                          const Results& results);
+
+/// The tables of the first replication's resources, stores and tallies, and who was left waiting.
+std::string queues_text(const Queues& queues, const Experiment& experiment);
 
 /// The first few of the curves, with their present values.
 std::string values_text(const Run& run, std::span<const Recorded> curves);

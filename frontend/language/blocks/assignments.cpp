@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <saltus/frontend/language/blocks/compile.hpp>
+#include <saltus/frontend/language/processes/processes.hpp>
 
 namespace saltus::language {
 namespace {
@@ -11,7 +12,26 @@ struct Target {
   std::vector<Expr> indices;
 };
 
+/// `term` is the name, with its indices.
+Target find_element(Symbol& symbol, const Term& term, const Context& context) {
+  std::vector<Expr> indices = evaluate_indices(term.operands, context);
+  if (indices.size() != symbol.rank ||
+      std::all_of(indices.begin(), indices.end(),
+                  [](const Expr& index) { return index.is_constant(); })) {
+    return {pick_from_symbol(symbol, indices, term, context)};
+  }
+  for (Expr& index : indices) index = context.coder->snapshot(index);
+  return {{.mode = symbol.mode}, &symbol, std::move(indices)};
+}
+
 Target find_target(const Term& term, const Context& context) {
+  if (Symbol* member = facility_member(term, context)) {
+    if (member->kind != Symbol::Kind::state) {
+      refuse(term.span, "'{}' cannot be assigned; only a resource's 'capacity' and 'down' can",
+             term.span);
+    }
+    return find_element(*member, term.operands[0], context);
+  }
   if (term.kind == Term::Kind::member) return {evaluate(term, context)};
   if (term.kind != Term::Kind::name)
     refuse(term.span, "'{}' cannot be assigned; only a state can", term.span);
@@ -30,14 +50,7 @@ Target find_target(const Term& term, const Context& context) {
            "'{}' is {}, and cannot be assigned; to change it during a run, declare it with 'state'",
            term.name, symbol->description());
   }
-  std::vector<Expr> indices = evaluate_indices(term.operands, context);
-  if (indices.size() != symbol->rank ||
-      std::all_of(indices.begin(), indices.end(),
-                  [](const Expr& index) { return index.is_constant(); })) {
-    return {pick_from_symbol(*symbol, indices, term, context)};
-  }
-  for (Expr& index : indices) index = context.coder->snapshot(index);
-  return {{.mode = symbol->mode}, symbol, std::move(indices)};
+  return find_element(*symbol, term, context);
 }
 
 bool have_same_arms(const syntax::Mode& a, const syntax::Mode& b) {

@@ -37,6 +37,7 @@ class Coder {
   void set_statement(Span statement) { statement_ = statement; }
 
   Variable new_local();
+  std::uint32_t registers_in_use() const { return used_; }
   /// The value that the expression has now, whatever is assigned later.
   Expr snapshot(const Expr& value);
   /// Assigns a state or a local.

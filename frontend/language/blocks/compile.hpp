@@ -10,6 +10,10 @@ namespace saltus::language {
 Action compile_action(const syntax::Block& block, Span origin, const Place& place,
                       Translator& translator);
 
+/// The same as a routine. `prelude` may write instructions and add local names before the block.
+Routine compile_routine(const syntax::Block& block, Span origin, const Place& place,
+                        Translator& translator, const std::function<void(Context&)>& prelude);
+
 /// A number that may hold draws, and the variables that it reads.
 struct Quantity {
   Amount amount;
@@ -34,5 +38,14 @@ void compile(const syntax::If& choice, Context& context);
 void compile(const syntax::While& loop, Context& context);
 void compile(const syntax::For& loop, Context& context);
 void compile(const syntax::Stop& stop, Context& context);
+void compile(const syntax::Start& start, Context& context);
+void compile(const syntax::Wait& wait, Context& context);
+void compile(const syntax::Derivative& equation, Context& context);
+void compile(const syntax::Seize& seize, Context& context);
+void compile(const syntax::Release& release, Context& context);
+void compile(const syntax::Put& put, Context& context);
+void compile(const syntax::Take& take, Context& context);
+void compile(const syntax::Tally& tally, Context& context);
+void compile(const syntax::Note& note, Context& context);
 
 }  // namespace saltus::language

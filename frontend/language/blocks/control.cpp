@@ -1,6 +1,7 @@
 #include <list>
 #include <saltus/core/run.hpp>
 #include <saltus/frontend/language/blocks/compile.hpp>
+#include <saltus/frontend/language/processes/processes.hpp>
 
 namespace saltus::language {
 namespace {
@@ -26,13 +27,23 @@ namespace {
 Action compile_action(const syntax::Block& block, Span origin, const Place& place,
                       Translator& translator) {
   if (block.empty()) return {};
+  const bool is_process = survey_routine(block, translator);
+  Routine routine = compile_routine(block, origin, place, translator, {});
+  if (is_process) return as_process(std::move(routine), origin, translator);
+  return routine;
+}
+
+Routine compile_routine(const syntax::Block& block, Span origin, const Place& place,
+                        Translator& translator, const std::function<void(Context&)>& prelude) {
   Coder coder(translator, origin);
-  compile_block(block, {.translator = translator,
-                        .place = place,
-                        .role = "a block",
-                        .coder = &coder,
-                        .may_draw = true,
-                        .in_block = true});
+  Context context{.translator = translator,
+                  .place = place,
+                  .role = "a block",
+                  .coder = &coder,
+                  .may_draw = true,
+                  .in_block = true};
+  if (prelude) prelude(context);
+  compile_block(block, context);
   return coder.finish();
 }
 
@@ -54,17 +65,13 @@ Quantity compile_quantity(const Term& term, const Place& place, Translator& tran
 
 void compile_block(const syntax::Block& block, Context context) {
   const Coder::Temporaries locals(*context.coder);
+  const AttributeScope attributes(context);
   for (const syntax::Statement& statement : block) {
     context.coder->set_statement(statement.keyword);
-    context.translator.diagnostics.attempt([&] {
-      std::visit(
-          [&](const auto& form) {
-            // Statements with no overload have been refused by `refuse_unsupported`.
-            if constexpr (requires { compile(form, context); }) compile(form, context);
-          },
-          statement.form);
-    });
+    context.translator.diagnostics.attempt(
+        [&] { std::visit([&](const auto& form) { compile(form, context); }, statement.form); });
   }
+  attributes.close();
 }
 
 void compile_loop(Span variable, const Steps& steps, const Context& context,

@@ -1,5 +1,6 @@
 #include <saltus/frontend/language/blocks/compile.hpp>
 #include <saltus/frontend/language/declarations/translate.hpp>
+#include <saltus/frontend/language/processes/processes.hpp>
 #include <unordered_set>
 
 namespace saltus::language {
@@ -60,9 +61,12 @@ void set_initial_values(Translator& translator) {
   std::unordered_map<std::uint32_t, Pending> pending;
   std::vector<std::uint32_t> order;
   std::unordered_set<const Term*> wrong;  // Other copies would only repeat the error.
+  std::vector<const Element*> states = facility_capacities(translator);
   for (const Element* element : translator.names.elements()) {
-    if (element->symbol->kind != Symbol::Kind::state || wrong.contains(element->definition))
-      continue;
+    if (element->symbol->kind == Symbol::Kind::state) states.push_back(element);
+  }
+  for (const Element* element : states) {
+    if (wrong.contains(element->definition)) continue;
     const Variable state = element->value.number.variable();
     const bool is_right = translator.diagnostics.attempt([&] {
       Quantity quantity = initial_value(*element, translator);

@@ -1,5 +1,6 @@
 #include <saltus/core/run.hpp>
 #include <saltus/frontend/language/declarations/translate.hpp>
+#include <saltus/frontend/language/processes/processes.hpp>
 #include <saltus/frontend/language/syntax/parse.hpp>
 #include <unordered_set>
 
@@ -41,7 +42,8 @@ std::vector<Curve> curves_of(const syntax::Output& output, const Context& contex
   const Term& term = output.value;
   std::vector<Curve> curves;
   const bool may_be_all = !output.name && is_global_name(term, context) && term.operands.empty();
-  if (const Symbol* symbol = may_be_all ? names.find(term.name) : nullptr) {
+  if (const Symbol* symbol = may_be_all ? names.find(term.name) : nullptr;
+      symbol != nullptr && !symbol->is_facility()) {
     for (Element* element : symbol->elements)
       append_curves(element->name(), names.value_of(*element), curves);
   } else {
@@ -155,7 +157,9 @@ void translate(const syntax::Plot& plot, const Site& site) {
     Function* function = is_global_name(term, context) && !names.declares(term.name)
                              ? names.find_function(term.name)
                              : nullptr;
-    if (function != nullptr && function->is_table) {
+    if (const Observations* tally = find_tally(term, site.translator)) {
+      chart.tallies.push_back(*tally);
+    } else if (function != nullptr && function->is_table) {
       const Table& table = names.table(*function);
       chart.tables.push_back(
           {caption(output.name ? *output.name : term, context), table.x(), table.y()});

@@ -1,3 +1,4 @@
+#include <saltus/frontend/language/processes/processes.hpp>
 #include <saltus/frontend/language/values/evaluate.hpp>
 
 namespace saltus::language {
@@ -65,6 +66,8 @@ Value Names::define(Element& element) {
     case Symbol::Kind::param: return translator_.parameters.define(element);
     case Symbol::Kind::let:
       return evaluate(*element.definition, {translator_, element.place, "a 'let'"});
+    case Symbol::Kind::resource:
+    case Symbol::Kind::store: return define_facility(element, translator_);
     case Symbol::Kind::state:
     case Symbol::Kind::mode: break;
   }

@@ -25,6 +25,9 @@ void for_each_value(const syntax::Declaration& declaration, const Visit& visit) 
     each(Symbol::Kind::state, states->definitions);
   } else if (const auto* lets = std::get_if<syntax::Lets>(&declaration.form)) {
     each(Symbol::Kind::let, lets->values);
+  } else if (const auto* facility = std::get_if<syntax::Facility>(&declaration.form)) {
+    visit(declaration.keyword == "store" ? Symbol::Kind::store : Symbol::Kind::resource,
+          facility->target, &facility->target, nullptr);
   } else if (const auto* mode = std::get_if<syntax::Mode>(&declaration.form)) {
     visit(Symbol::Kind::mode, mode->target, nullptr, mode);
   }
@@ -92,9 +95,13 @@ void Names::note(const syntax::Declaration& declaration, std::size_t unit) {
     }
   } else if (const auto* event = std::get_if<syntax::Event>(&declaration.form);
              event != nullptr && !event->label.empty()) {
-    labels_.insert(event->label);
-    translator_.model.label(event->label);
+    add_label(event->label);
   }
+}
+
+void Names::add_label(Span name) {
+  labels_.insert(name);
+  translator_.model.label(name);
 }
 
 void Names::note_function(Function function) {

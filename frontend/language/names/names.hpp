@@ -26,6 +26,7 @@ class Names {
   /// With all its elements; null if there is no such name.
   Symbol* find(Span name);
   Function* find_function(Span name);
+  void add_label(Span name);
   /// Refuses an unknown one.
   Label label(Span name);
 

@@ -47,7 +47,7 @@ struct Element {
 
 /// A name among the values, with all its elements.
 struct Symbol {
-  enum class Kind : std::uint8_t { param, state, let, mode };
+  enum class Kind : std::uint8_t { param, state, let, mode, resource, store };
 
   Kind kind;
   Span name;  ///< Where it is first declared.
@@ -63,6 +63,8 @@ struct Symbol {
     const auto found = by_index.find(index);
     return found == by_index.end() ? nullptr : found->second;
   }
+
+  bool is_facility() const { return kind == Kind::resource || kind == Kind::store; }
 
   /// "a parameter", "a state" and so on.
   std::string_view description() const;

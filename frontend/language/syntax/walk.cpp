@@ -96,6 +96,7 @@ void walk(const Declaration& declaration, const Visitor& visitor) {
 void walk(const Declarations& declarations, const Visitor& visitor) {
   Walker(visitor).into(declarations);
 }
+void walk(const Block& block, const Visitor& visitor) { Walker(visitor).into(block); }
 void walk(const Term& term, const Visitor& visitor) { Walker(visitor).into(term); }
 
 }  // namespace saltus::language::syntax

@@ -14,6 +14,7 @@ struct Visitor {
 
 void walk(const Declaration& declaration, const Visitor& visitor);
 void walk(const Declarations& declarations, const Visitor& visitor);
+void walk(const Block& block, const Visitor& visitor);
 void walk(const Term& term, const Visitor& visitor);
 
 }  // namespace saltus::language::syntax

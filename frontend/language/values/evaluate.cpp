@@ -2,6 +2,7 @@
 #include <array>
 #include <list>
 #include <numbers>
+#include <saltus/frontend/language/processes/processes.hpp>
 #include <saltus/frontend/language/values/evaluate.hpp>
 #include <utility>
 
@@ -134,6 +135,10 @@ void check_all_names(std::span<const Term> terms, const Context& context) {
     return pick_from_vector(local->value, indices, term, context);
   }
   if (Symbol* symbol = context.translator.names.find(term.name)) {
+    if (symbol->is_facility()) {
+      refuse(term.span, "'{0}' is {1}, not a number; name a member, such as {0}.{2}", term.span,
+             symbol->description(), symbol->kind == Symbol::Kind::store ? "size" : "queue");
+    }
     return pick_from_symbol(*symbol, indices, term, context);
   }
   if (term.name != "pi") refuse_unknown_name(term, context);
@@ -167,6 +172,8 @@ void check_all_names(std::span<const Term> terms, const Context& context) {
 }
 
 [[gnu::noinline]] Value evaluate_member(const Term& term, const Context& context) {
+  if (std::optional<Value> value = evaluate_facility_member(term, context))
+    return std::move(*value);
   check_names(term.operands[0], context);
   refuse(term.name, "'{}' has no member '{}'", term.operands[0].span, term.name);
 }
@@ -236,6 +243,7 @@ void check_names(const Term& term, const Context& context) {
   const Budget::Step step(context.translator.budget, term.span);
   std::span<const Term> operands = term.operands;
   if (term.kind == Kind::name && !is_value_name(term.name, context) &&
+      find_tally(term, context.translator) == nullptr &&
       context.translator.names.mode_with_arm(term.name).empty()) {
     refuse_unknown_name(term, context);
   } else if (term.kind == Kind::call) {
@@ -257,6 +265,8 @@ void refuse_unknown_name(const Term& term, const Context& context) {
     refuse(name, "'{0}' is a function; call it, as in {0}(t)", name);
   if (names.declares_label(name))
     refuse(name, "'{0}' is a label; for its firings, write count({0})", name);
+  if (find_tally(term, context.translator) != nullptr)
+    refuse(name, "'{0}' is a tally; write count({0}), or in a report mean({0})", name);
   if (const Span mode = names.mode_with_arm(name); !mode.empty()) {
     refuse(name, "'{0}' is an arm of the mode '{1}'; to test for it, write {1} == {0}", name, mode);
   }

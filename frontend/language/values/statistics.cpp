@@ -1,4 +1,5 @@
 #include <saltus/core/observers/statistic.hpp>
+#include <saltus/frontend/language/processes/processes.hpp>
 #include <saltus/frontend/language/values/evaluate.hpp>
 
 namespace saltus::language {
@@ -6,7 +7,7 @@ namespace {
 
 /// All the statistics of one curve share an observer.
 struct Observers {
-  ExprMap<Statistic> of_curve;
+  ExprMap<Statistic> of_curve, with_quantiles;
 };
 
 Value reading(const Context& context, std::function<double(const Run&)> read) {
@@ -14,27 +15,67 @@ Value reading(const Context& context, std::function<double(const Run&)> read) {
   return {placeholder(context.readings->size() - 1)};
 }
 
-Expr observed_curve(const Term& call, const Term& argument, const Context& context) {
-  if (context.readings == nullptr) {
-    refuse(call.name, "'{}' covers the whole run, so it stands only in a report, not in {}",
-           call.name, context.role);
-  }
-  return evaluate_number(argument, {context.translator, context.place, "another statistic"});
+void require_report(const Term& call, const Context& context) {
+  if (context.readings != nullptr) return;
+  refuse(call.name, "'{}' covers the whole run, so it stands only in a report, not in {}",
+         call.name, context.role);
+}
+
+Statistic observer_of(const Term& argument, Detail detail, const Context& context) {
+  const Expr curve =
+      evaluate_number(argument, {context.translator, context.place, "another statistic"});
+  Observers& observers = context.translator.part<Observers>();
+  return (detail.quantiles ? observers.with_quantiles : observers.of_curve)
+      .try_emplace(curve.fingerprint(), context.translator.model, curve, detail)
+      .first->second;
+}
+
+/// By observation, so the integral is their sum.
+CurveSummary summary_of(const Observed& observed) {
+  const Tally& tally = observed.tally();
+  return {.integral = tally.sum(),
+          .mean = tally.mean(),
+          .stdev = tally.stdev(),
+          .lowest = tally.lowest(),
+          .highest = tally.highest(),
+          .time_of_lowest = observed.time_of_lowest(),
+          .time_of_highest = observed.time_of_highest()};
 }
 
 template <double CurveSummary::* Member>
 Value summarise(const Term& call, const Context& context) {
-  const Expr curve = observed_curve(call, *require_arguments(call, {"x"})[0], context);
-  auto& observers = context.translator.part<Observers>().of_curve;
-  const Statistic statistic =
-      observers.try_emplace(curve.fingerprint(), context.translator.model, curve).first->second;
-  return reading(context, [statistic](const Run& run) { return run[statistic].*Member; });
+  const Term& argument = *require_arguments(call, {"x"})[0];
+  require_report(call, context);
+  if (const Observations* tally = find_tally(argument, context.translator)) {
+    return reading(context, [x = *tally](const Run& run) { return summary_of(run[x]).*Member; });
+  }
+  return reading(
+      context, [x = observer_of(argument, {}, context)](const Run& run) { return run[x].*Member; });
+}
+
+Value call_quantile(const Term& call, const Context& context) {
+  const std::vector<const Term*> given = require_arguments(call, {"x", "p"});
+  require_report(call, context);
+  const double p = evaluate_constant(*given[1], context, "the share of a quantile");
+  if (!(p >= 0 && p <= 1)) refuse(given[1]->span, "'p' is {}; it must be from 0 to 1", p);
+  if (const Observations* tally = find_tally(*given[0], context.translator)) {
+    return reading(context, [x = *tally, p](const Run& run) { return run[x].quantile(p); });
+  }
+  const Statistic x = observer_of(*given[0], {.quantiles = true}, context);
+  return reading(context, [x, p](const Run& run) { return x.quantile(run, p); });
 }
 
 Value call_count(const Term& call, const Context& context) {
   const Term& argument = *require_arguments(call, {"label"})[0];
   if (argument.kind != Term::Kind::name || !argument.operands.empty()) {
-    refuse(argument.span, "'count' takes an event's label");
+    refuse(argument.span, "'count' takes an event's label or a tally");
+  }
+  const Observations* tally = find_tally(argument, context.translator);
+  if (tally != nullptr && !context.translator.names.declares_label(argument.name)) {
+    if (context.readings == nullptr) return {tally->count};
+    return reading(context, [x = *tally](const Run& run) {
+      return static_cast<double>(run[x].tally().count());
+    });
   }
   const Label label = context.translator.names.label(argument.name);
   if (context.readings == nullptr) return {label.count};
@@ -45,6 +86,7 @@ Value call_count(const Term& call, const Context& context) {
 
 constexpr Builtin functions[] = {
     {"count", call_count},
+    {"quantile", call_quantile},
     {"mean", summarise<&CurveSummary::mean>},
     {"stdev", summarise<&CurveSummary::stdev>},
     {"integral", summarise<&CurveSummary::integral>},

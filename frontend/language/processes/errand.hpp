@@ -1,0 +1,83 @@
+#pragma once
+
+#include <saltus/discrete/processes/actor.hpp>
+#include <saltus/frontend/language/blocks/routine.hpp>
+#include <saltus/frontend/language/processes/own_curves.hpp>
+
+namespace saltus {
+class Claim;
+}
+
+namespace saltus::language {
+
+/// A process's declaration, or a block that may wait. Its first registers are its parameters.
+struct Script {
+  std::string name;
+  Routine routine;
+  mutable LawBook laws;
+};
+
+/// A script under way, as one of the library's processes. Its registers follow it in memory.
+class Errand final : public Actor, private Frame {
+ public:
+  /// A wait that lasts over turns, in the run's pool.
+  class Pending {
+   public:
+    /// Passes on what it got, unless the run is ending, and frees itself.
+    virtual void end(Errand& errand, bool is_over) noexcept = 0;
+
+   protected:
+    ~Pending() = default;
+  };
+
+  /// The scheduler is to take it over.
+  static Errand& make(Run& run, const Script& script, std::span<const double> arguments);
+
+  /// Only for the operations of a script.
+  static Errand& of(Frame& frame) { return static_cast<Errand&>(frame); }
+
+  Flow wait(double duration) {
+    if (curves_ != nullptr) [[unlikely]] {
+      return wait_with_curves(duration);
+    }
+    return sleep(duration) ? Flow::go_on : Flow::wait;
+  }
+
+  /// Has `pending` end when the wait does. `begin` says whether that is at once.
+  template <class Begin>
+  Flow wait(Pending& pending, const Begin& begin) {
+    pending_ = &pending;
+    if (!begin()) return Flow::wait;
+    std::exchange(pending_, nullptr)->end(*this, true);
+    return Flow::go_on;
+  }
+
+  /// Sets `*granted` to 1 or 0 once the request is over.
+  Flow request(Claim& claim, double timeout, double* granted);
+
+  OwnCurves& curves();
+
+  /// Null if it has had no derivative.
+  OwnCurves* curves_if_any() const { return curves_; }
+  double attribute(std::uint32_t index) const { return registers[index]; }
+
+ private:
+  Errand(Scheduler& scheduler, const Script& script, double* own_registers);
+
+  static std::size_t size_for(const Script& script) {
+    return sizeof(Errand) + script.routine.code->register_count * sizeof(double);
+  }
+
+  Flow wait_with_curves(double duration);
+  void end_request() noexcept;
+  bool proceed() override;
+  void dispose() noexcept override;
+
+  std::uint32_t granted_ = 0;  ///< The register for the answer to `claim_`.
+  const Script& script_;
+  Claim* claim_ = nullptr;
+  Pending* pending_ = nullptr;
+  OwnCurves* curves_ = nullptr;
+};
+
+}  // namespace saltus::language
