@@ -1,0 +1,162 @@
+#include <algorithm>
+#include <map>
+#include <saltus/continuous/ode/equations.hpp>
+#include <saltus/core/events/condition.hpp>
+#include <saltus/core/run.hpp>
+#include <saltus/discrete/reactions/adaptive.hpp>
+
+namespace saltus::reactions {
+namespace {
+
+/// A count that a flow leaves this near to a whole number is off only by the integrator's error.
+constexpr double integration_error = 1e-3;
+
+struct Switchable {
+  Variable flowing, extent;
+  std::vector<Reaction::Transfer> transfers;  ///< Its label's count among them.
+  std::vector<Variable> needs;                ///< For each of its states, whether that is large.
+};
+
+double round_without_bias(double value, Random& random) {
+  const double whole = std::floor(value);
+  return whole + (random.uniform() < value - whole ? 1 : 0);
+}
+
+/// Watches one count, and switches its reactions as it turns large or small.
+class Census final : public Component {
+ public:
+  struct Plan {
+    Binding binding;  ///< Whether the count should be large.
+    Variable count, large;
+    bool is_whole;  ///< Only reactions move it, so it stands for individuals.
+    Stream stream;
+    std::vector<std::shared_ptr<const Switchable>> reactions;
+  };
+
+  Census(Instance& instance, const Plan& plan)
+      : Component({.stage = Stage::conditions, .turn = Turn::first_declared}),
+        should_be_large_(instance, *this, plan.binding),
+        count_(instance.claim(plan.count), *this),
+        large_(instance.claim(plan.large)),
+        plan_(plan),
+        instance_(instance) {}
+
+  void predict(Kernel& kernel, Change /*change*/) override {
+    if (should_be_large_.read(kernel).holds != is_large() || needs_rounding(kernel)) {
+      kernel.join_instant(*this);
+    } else {
+      kernel.cancel(*this);
+    }
+  }
+
+  void fire(Kernel& kernel) override {
+    Run& run = kernel.run();
+    if (should_be_large_.holds() != is_large()) {
+      kernel.hold(large_, is_large() ? 0 : 1);
+      for (const auto& reaction : plan_.reactions) choose_form(run, *reaction);
+    }
+    if (needs_rounding(kernel)) {
+      run.set(plan_.count, round_without_bias(run[plan_.count], run[plan_.stream]));
+    }
+  }
+
+  Description describe() const override { return {"census", instance_.name(plan_.count)}; }
+
+ private:
+  bool is_large() const { return large_.constant != 0; }
+
+  // Only an initial value or an assignment leaves a fraction here, so there is no total to keep.
+  bool needs_rounding(const Kernel& kernel) const {
+    if (is_large() || !plan_.is_whole) return false;
+    const double count = kernel.value(count_.track());
+    return std::abs(count - std::round(count)) > 1e-13;
+  }
+
+  void choose_form(Run& run, const Switchable& reaction) const {
+    const bool flows = std::all_of(reaction.needs.begin(), reaction.needs.end(),
+                                   [&](Variable large) { return run[large] != 0; });
+    if (!flows && run[reaction.flowing] != 0) finish_flow(run, reaction);
+    run.set(run.track(reaction.flowing), flows ? 1 : 0);
+  }
+
+  // The reaction is rounded, not its counts: they move as if it had jumped a whole number of
+  // times. That leaves them whole, and keeps every total that the reactions keep.
+  void finish_flow(Run& run, const Switchable& reaction) const {
+    const double extent = run[reaction.extent];
+    const double rest = round_without_bias(extent, run[plan_.stream]) - extent;
+    run.set(reaction.extent, 0);
+    for (const auto& [state, amount] : reaction.transfers) {
+      const double count = run[state] + amount * rest;
+      const double whole = std::round(count);
+      run.set(run.track(state), std::abs(count - whole) < integration_error ? whole : count);
+    }
+  }
+
+  Condition should_be_large_;
+  Subscription count_;
+  Track& large_;
+  const Plan& plan_;
+  const Instance& instance_;
+};
+
+}  // namespace
+
+void let_switch(const Scope& scope, Reaction& reaction) {
+  if (reaction.transfers.empty()) return;
+  Model& model = scope.model();
+  const Variable flowing = model.add_variable({"flowing", VariableInfo::Kind::derived});
+  const Variable extent =
+      model.state("extent of a flow of " + model.name(reaction.transfers.front().state));
+  const Scope flows = scope.where(flowing);
+  reaction.flowing = flowing;
+  reaction.extent = extent;
+  reaction.flows = flows.active();
+  reaction.jumps = scope.where(!flowing).active();
+
+  // Reading each other puts the counts and the extent into one block, whose steps keep them in
+  // agreement to round-off. In several blocks they would part by the tolerance.
+  std::vector<Expr> together{extent};
+  for (const Reaction::Transfer& transfer : reaction.transfers) {
+    together.emplace_back(transfer.state);
+  }
+  const Expr rate = reaction.rate + 0 * sum(together);
+  add_flow(flows, extent, rate);
+  for (const auto& [state, amount] : reaction.transfers) add_flow(flows, state, amount * rate);
+}
+
+void compile_switching(Compiler& compiler, const std::deque<Reaction>& all,
+                       const Equations& equations, double small_count, Stream stream) {
+  struct Count {
+    Census::Plan plan;
+    double largest_jump = 0;
+    double all_jumps = 0;  ///< The most by which rounding can move it.
+  };
+  std::map<std::uint32_t, Count> counts;
+  for (const Reaction& reaction : all) {
+    if (!reaction.flowing || !reaction.extent) continue;
+    const auto switchable = std::make_shared<Switchable>(
+        Switchable{*reaction.flowing, *reaction.extent, reaction.transfers});
+    if (reaction.label) switchable->transfers.push_back({reaction.label->count, 1});
+    for (const auto& [state, amount] : reaction.transfers) {
+      Count& count = counts[state.id];
+      if (count.plan.reactions.empty()) count.plan.large = compiler.add_variable("large");
+      count.plan.reactions.push_back(switchable);
+      count.largest_jump = std::max(count.largest_jump, std::abs(amount));
+      count.all_jumps += std::abs(amount);
+      count.plan.is_whole = (count.plan.reactions.size() == 1 || count.plan.is_whole) &&
+                            amount == std::round(amount);
+      switchable->needs.push_back(count.plan.large);
+    }
+  }
+  for (auto& [id, count] : counts) {
+    Census::Plan& plan = count.plan;
+    const double low = std::max(small_count * std::max(count.largest_jump, 1.0), count.all_jumps);
+    plan.count = {id};
+    plan.stream = stream;
+    plan.is_whole &= equations.term_count(plan.count) == plan.reactions.size();
+    plan.binding = Condition::compile(compiler, plan.count >= select(plan.large, low, 2 * low), 1);
+    compiler.add<Census>(std::move(plan));
+  }
+}
+
+}  // namespace saltus::reactions

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <saltus/discrete/reactions/plan.hpp>
+
+namespace saltus::reactions {
+
+/// Sets `Program::run_together`, if the network is small and its jumps only change counts.
+void offer_lanes(Program& program, const NetworkPlan& plan);
+
+}  // namespace saltus::reactions
