@@ -19,6 +19,8 @@ constexpr auto progress_period = std::chrono::milliseconds(50);
 constexpr auto batch_time = std::chrono::milliseconds(2);
 /// A larger batch outgrows the cache, and the allocator asks the system for each one anew.
 constexpr std::uint64_t largest_batch = 256;
+/// The least batch of runs that go side by side, so that they keep their lanes full.
+constexpr std::uint64_t fewest_together = 16;
 /// How far each thread may run ahead of a slow replication, in batches.
 constexpr std::size_t most_waiting = 64;
 
@@ -97,6 +99,7 @@ class Crew {
     Lock lock(mutex_);
     wait(lock, pulse, [&] { return waiting_.size() < most_waiting * threads_; });
     if (halted_ || dealt_ >= end_) return {};
+    if (plan_.program->run_together) wanted = std::max(wanted, fewest_together);
     const std::uint64_t count = std::min(wanted, (end_ - dealt_ + threads_ - 1) / threads_);
     return {std::exchange(dealt_, dealt_ + count), count};
   }

@@ -46,19 +46,42 @@ void Replicator::attempt(Replication& replication, const auto& step) const {
 Batch Replicator::run(std::uint64_t first, std::uint64_t count) {
   Batch batch;
   batch.replications.reserve(count);
-  std::optional<Simulation> simulation;
-  for (std::uint64_t index = first; index < first + count; ++index) {
-    Replication& replication =
-        batch.replications.emplace_back(Replication{.index = index, .time = options_.from});
-    start(replication, simulation);
-    if (simulation) {
-      finish(replication, *simulation, batch.values);
-    } else {
-      leave_blank(replication, batch.values);
+  const std::uint64_t most_together = program_->run_together ? 64 : 1;
+  std::vector<std::optional<Simulation>> group(std::min(count, most_together));
+  for (std::uint64_t done = 0; done < count; done += group.size()) {
+    const auto members = std::span(group).first(std::min(group.size(), count - done));
+    for (std::optional<Simulation>& simulation : members) {
+      const std::uint64_t index = first + batch.replications.size();
+      start(batch.replications.emplace_back(Replication{.index = index, .time = options_.from}),
+            simulation);
     }
-    if (!replication.is_complete()) break;
+    if (members.size() > 1) run_together(members);
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      Replication& replication = batch.replications[done + i];
+      if (std::optional<Simulation>& simulation = members[i]) {
+        finish(replication, *simulation, batch.values);
+      } else {
+        leave_blank(replication, batch.values);
+      }
+      if (replication.is_complete()) continue;
+      batch.replications.resize(done + i + 1);
+      return batch;
+    }
   }
   return batch;
+}
+
+void Replicator::run_together(std::span<std::optional<Simulation>> group) const {
+  std::vector<Simulation*> runs;
+  for (std::optional<Simulation>& simulation : group) {
+    if (simulation) runs.push_back(&*simulation);
+  }
+  program_->run_together(runs, plan_.experiment.until);
+  if (!halted_) return;
+  // An interruption does not take back the runs that have ended.
+  for (Simulation* run : runs) {
+    if (run->now() >= plan_.experiment.until || !run->kernel().has_live_bookings()) run->poll({});
+  }
 }
 
 void Replicator::start(Replication& replication, std::optional<Simulation>& simulation) {

@@ -24,6 +24,7 @@ class Replicator {
 
   /// Leaves `simulation` empty if the run fails as it is set up.
   void start(Replication& replication, std::optional<Simulation>& simulation);
+  void run_together(std::span<std::optional<Simulation>> group) const;
   void compile_for(const Run& run);
   void watch_first(Simulation& simulation);
   void finish(Replication& replication, Simulation& simulation, std::vector<double>& values);

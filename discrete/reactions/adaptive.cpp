@@ -143,8 +143,8 @@ void compile_switching(Compiler& compiler, const std::deque<Reaction>& all,
       count.plan.reactions.push_back(switchable);
       count.largest_jump = std::max(count.largest_jump, std::abs(amount));
       count.all_jumps += std::abs(amount);
-      count.plan.is_whole = (count.plan.reactions.size() == 1 || count.plan.is_whole) &&
-                            amount == std::round(amount);
+      count.plan.is_whole =
+          (count.plan.reactions.size() == 1 || count.plan.is_whole) && amount == std::round(amount);
       switchable->needs.push_back(count.plan.large);
     }
   }

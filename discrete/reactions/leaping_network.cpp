@@ -93,7 +93,8 @@ bool LeapingNetwork::plan_leap(Kernel& kernel) {
     (course.is_rare ? rare_total_ : leaping_total) += course.first;
     if (course.is_rare) continue;
     for (const auto& [slot, amount] : plan_.gains[index]) {
-      (amount > 0 ? traffic_[slot].gains : traffic_[slot].losses) += std::abs(amount) * course.first;
+      (amount > 0 ? traffic_[slot].gains : traffic_[slot].losses) +=
+          std::abs(amount) * course.first;
     }
   }
   for (std::size_t slot = 0; slot < traffic_.size(); ++slot) {

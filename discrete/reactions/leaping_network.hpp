@@ -17,7 +17,7 @@ class LeapingNetwork final : public Network {
  private:
   /// One reaction over the leap.
   struct Course {
-    double bound;  ///< Its rate as the network had it at the start.
+    double bound;        ///< Its rate as the network had it at the start.
     double first, last;  ///< Its true rate at the two ends.
     double firings;
     bool is_rare;

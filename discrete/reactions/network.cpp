@@ -53,7 +53,8 @@ Network::Network(Instance& instance, const Plan& plan)
   Reading* const first = instance.allocate<Reading>(plan.inputs.size());
   Reading* last = first;
   for (const auto& [variable, slot] : plan.inputs) {
-    if (can_change(instance, variable)) new (last++) Reading(instance.claim(variable), inbox_, slot);
+    if (can_change(instance, variable))
+      new (last++) Reading(instance.claim(variable), inbox_, slot);
   }
   readings_ = {first, last};
 }

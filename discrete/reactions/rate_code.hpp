@@ -41,9 +41,9 @@ struct RateCode {
   static constexpr std::size_t row_unit = 4;
 
   std::size_t row_width = 0;
-  std::vector<double> initial;  ///< Every slot, with the constants filled in.
-  std::vector<Input> inputs;    ///< The variables other than counts.
-  std::vector<Step> steps;      ///< Each follows those that it reads.
+  std::vector<double> initial;      ///< Every slot, with the constants filled in.
+  std::vector<Input> inputs;        ///< The variables other than counts.
+  std::vector<Step> steps;          ///< Each follows those that it reads.
   std::vector<Step> counted_steps;  ///< Those of them that depend on a count.
   std::vector<Product> products;
   Lists<std::uint32_t> steps_reading, products_reading;  ///< By slot.

@@ -87,6 +87,11 @@ class Declarations {
     add("--method", "auto|odeint", "odeint integrates even what has a closed form",
         to_choice<Method>({"auto", "odeint"}),
         [](Experiment& it, Method method) { it.options.method = method; });
+    add_text("--reactions", "ode|exact|leap|adaptive", "How to simulate all jumps and flows",
+             [&reactions = arguments_.overrides.reactions](const std::string& text) {
+               const auto read = to_choice<int>({"ode", "exact", "leap", "adaptive"});
+               reactions = static_cast<Treatment>(1 + read("--reactions", text));
+             });
     CLI::Option* slice =
         add("--slice", "DT", "Advance in ticks of DT, not from event to event", to_positive,
             [](Experiment& it, double length) { it.options.slice = length; });

@@ -27,7 +27,7 @@ class RunCommand {
 
   Exit run() {
     const Results results = simulate();
-    const Origin origin{job_.loaded.name, job_.loaded.parameters};
+    const Origin origin{job_.loaded.name, job_.loaded.parameters, arguments_.overrides.reactions};
     // The files come first, as a closed pipe ends the program; if they fail, the summary is shown.
     std::exception_ptr unwritten;
     try {

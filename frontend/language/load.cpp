@@ -1,3 +1,4 @@
+#include <saltus/discrete/reactions/reactions.hpp>
 #include <saltus/frontend/language/declarations/translate.hpp>
 #include <saltus/frontend/language/load.hpp>
 #include <saltus/frontend/language/processes/processes.hpp>
@@ -7,15 +8,21 @@
 namespace saltus {
 namespace {
 
+bool is_integrated(const language::syntax::Declaration& node, Treatment treatment) {
+  const auto* reaction = std::get_if<language::syntax::Reaction>(&node.form);
+  if (reaction == nullptr) return std::holds_alternative<language::syntax::Derivative>(node.form);
+  if (treatment == Treatment::as_declared) return node.keyword == "flow";
+  return treatment == Treatment::ode && !reaction->body;
+}
+
 /// Notes whether only `until` can end a run.
 void find_need_for_until(const language::syntax::Declarations& declarations,
-                         const language::Source& source, LoadedModel& loaded) {
+                         const language::Source& source, Treatment treatment, LoadedModel& loaded) {
   using namespace language::syntax;
   language::Span first_derivative;
   bool stops = false;
   const auto at_declaration = [&](const Declaration& node) {
-    if (first_derivative.empty() && std::holds_alternative<Derivative>(node.form))
-      first_derivative = node.keyword;
+    if (first_derivative.empty() && is_integrated(node, treatment)) first_derivative = node.keyword;
   };
   const auto at_statement = [&](const Statement& node) {
     stops |= std::holds_alternative<Stop>(node.form);
@@ -41,6 +48,7 @@ LoadedModel load_model_text(std::string_view text, const Overrides& overrides,
   LoadedModel loaded{.name = source->name(), .text = std::string(source->text())};
   Translator translator(source, diagnostics, loaded);
   for (const std::string& setting : overrides.set) translator.parameters.add_override(setting);
+  treat_reactions(loaded.model, {overrides.reactions});
   name_streams(declarations, translator);
   find_processes(declarations, translator);
   find_facilities(declarations, translator);
@@ -53,7 +61,7 @@ LoadedModel load_model_text(std::string_view text, const Overrides& overrides,
   finish_columns(overrides.record, translator);
   translator.parameters.finish();
   diagnostics.throw_if_any();
-  find_need_for_until(declarations, *source, loaded);
+  find_need_for_until(declarations, *source, overrides.reactions, loaded);
   return loaded;
 }
 

@@ -95,7 +95,8 @@ Json parameters_of(const Origin& origin) {
   return parameters;
 }
 
-Json options_of(const Experiment& experiment) {
+Json options_of(const Experiment& experiment, Treatment reactions) {
+  constexpr std::array treatments{"as declared", "ode", "exact", "leap", "adaptive"};
   const Options& options = experiment.options;
   return {{"from", options.from},
           {"until", experiment.until},
@@ -106,6 +107,7 @@ Json options_of(const Experiment& experiment) {
           {"rtol", options.tolerance.relative},
           {"atol", options.tolerance.absolute},
           {"method", options.method == Method::odeint ? "odeint" : "auto"},
+          {"reactions", treatments.at(static_cast<std::size_t>(reactions))},
           {"slice", options.slice > 0 ? Json(options.slice) : Json()},
           {"stepper", options.stepper == FixedMethod::euler ? "euler" : "rk4"}};
 }
@@ -128,7 +130,7 @@ std::string summary_json(const Origin& origin, const Experiment& experiment, con
                {"model", origin.model},
                {"seed", experiment.options.seed},
                {"parameters", parameters_of(origin)},
-               {"options", options_of(experiment)}};
+               {"options", options_of(experiment, origin.reactions)}};
   if (!first.empty()) summary["first_replication"] = queues_of(first);
   return summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

@@ -14,6 +14,7 @@ std::string_view version();
 struct Origin {
   std::string model;
   std::vector<LoadedModel::Parameter> parameters;
+  Treatment reactions = Treatment::as_declared;
 };
 
 /// The text of summary.json. It holds no timing, so the same experiment gives the same bytes.

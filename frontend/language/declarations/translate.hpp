@@ -31,6 +31,7 @@ void translate(const syntax::Derivative& equation, const Site& site);
 void translate(const syntax::Check& claim, const Site& site);
 void translate(const syntax::Event& event, const Site& site);
 void translate(const syntax::Process& process, const Site& site);
+void translate(const syntax::Reaction& reaction, const Site& site);
 
 void translate(const syntax::Record& record, const Site& site);
 void translate(const syntax::Report& report, const Site& site);

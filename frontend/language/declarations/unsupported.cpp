@@ -17,7 +17,6 @@ void refuse_unsupported(const syntax::Declarations& declarations, Diagnostics& d
     diagnostics.add({word, fmt::format("this version of Saltus has no {}", feature)});
   };
   const auto at_declaration = [&](const Declaration& node) {
-    if (is_one_of<Reaction>(node)) lacks(node.keyword, "reactions");
 
     if (is_one_of<Body>(node)) lacks(node.keyword, "bodies");
   };

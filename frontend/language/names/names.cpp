@@ -96,6 +96,9 @@ void Names::note(const syntax::Declaration& declaration, std::size_t unit) {
   } else if (const auto* event = std::get_if<syntax::Event>(&declaration.form);
              event != nullptr && !event->label.empty()) {
     add_label(event->label);
+  } else if (const auto* reaction = std::get_if<syntax::Reaction>(&declaration.form);
+             reaction != nullptr && !reaction->label.empty()) {
+    add_label(reaction->label);
   }
 }
 
