@@ -111,7 +111,7 @@ void Network::assigned(Kernel& kernel, Track& track) {
 }
 
 void Network::retime(Kernel& kernel) {
-  if (rates_.total() == total_) return;
+  if (rates_.total() == total_ || (std::isnan(rates_.total()) && std::isnan(total_))) return;
   spend_hazard(kernel.time(), total_);
   book_jump(kernel);
 }
