@@ -10,7 +10,7 @@ Cells::Cells(const Cell& counts, std::size_t axes, bool periodic, std::size_t bo
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const std::int32_t layers = counts[axis] + (axis < axes && !periodic ? 1 : 0);
     for (std::int32_t layer = -1; layer <= counts[axis]; ++layer) {
-      offsets_[axis].push_back((layer + layers) % layers * stride);
+      offsets_[axis].push_back((layer + layers) % layers * stride * sizeof(Slot));
     }
     sides_[axis] = axis < axes ? 3 : 1;
     strides_[axis] = stride;
@@ -49,7 +49,7 @@ Id* Cells::gather_within(const Cell& cell, const Cell& reach, Id* out) const {
   for (std::int32_t k = 0; k < sizes[2]; ++k) {
     for (std::int32_t j = 0; j < sizes[1]; ++j) {
       const Slot* row = &slots_[index({0, layer(1, j), layer(2, k)})];
-      for (std::int32_t i = 0; i < sizes[0]; ++i) out = copy(row[layer(0, i)], out);
+      for (std::int32_t i = 0; i < sizes[0]; ++i) out = copy(row + layer(0, i), 0, out);
     }
   }
   return out;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <cstring>
+
 #include <saltus/continuous/bodies/engine/scene.hpp>
 
 namespace saltus::physics {
@@ -29,27 +29,21 @@ class Cells {
 
   /// Those in the cell and the cells around it. A periodic grid needs three cells a side.
   Id* gather_around(const Cell& cell, Id* out) const {
-    if (axes_ == 0) return copy(slots_[0], out);
-    const auto [x, y, z] = std::array{around(cell, 0), around(cell, 1), around(cell, 2)};
-    for (std::size_t k = 0; k < sides_[2]; ++k) {
-      for (std::size_t j = 0; j < sides_[1]; ++j) {
-        const Slot* row = &slots_[y[j] + z[k]];
-        for (const std::uint32_t column : x) out = copy(row[column], out);
-      }
+    if (axes_ == 0) return copy(slots_.data(), 0, out);
+    const Slot* slots = slots_.data();
+    const Layers x = around(cell, 0), y = around(cell, 1), z = around(cell, 2);
+    for (std::size_t k = 0, sides = sides_[2]; k < sides; ++k) {
+      out = copy_plane(slots, z[k], x, y, axes_ > 1, out);
     }
     return out;
   }
 
   /// Those who have come to be around the cell by a step into it along an axis.
   Id* gather_ahead(const Cell& cell, std::size_t axis, bool upward, Id* out) const {
-    const std::size_t first = axis == 0 ? 1 : 0;
-    const std::size_t second = axis == 2 ? 1 : 2;
-    const Slot* face = &slots_[around(cell, axis)[upward ? 2 : 1]];
-    const auto [u, v] = std::array{around(cell, first), around(cell, second)};
-    for (std::size_t k = 0; k < sides_[second]; ++k) {
-      for (std::size_t j = 0; j < sides_[first]; ++j) out = copy(face[u[j] + v[k]], out);
-    }
-    return out;
+    const std::size_t face = around(cell, axis)[1 + static_cast<std::size_t>(upward)];
+    if (axes_ == 1) return copy(slots_.data(), face, out);
+    const std::size_t first = axis == 0, second = 2 - axis / 2;
+    return copy_plane(slots_.data(), face, around(cell, first), around(cell, second), axes_ > 2, out);
   }
 
   /// Those within `reach` cells along each axis, once each.
@@ -67,17 +61,36 @@ class Cells {
     return cell[0] * strides_[0] + cell[1] * strides_[1] + cell[2] * strides_[2];
   }
 
-  /// The offsets of the cell's own layer along an axis, the one before and the one after.
-  std::array<std::uint32_t, 3> around(const Cell& cell, std::size_t axis) const {
+  /// Where the cell's own layer along an axis starts, the one before and the one after; in bytes.
+  using Layers = std::array<std::size_t, 3>;
+  Layers around(const Cell& cell, std::size_t axis) const {
     const std::uint32_t* offset = &offsets_[axis][cell[axis]];
     return {offset[1], offset[0], offset[2]};
   }
 
-  Id* copy(const Slot& slot, Id* out) const {
-    const std::uint32_t count = slot.count;
-    std::memcpy(out, &slot, sizeof slot);
+  /// Nine cells, or only the three of the first row.
+  [[gnu::always_inline]] Id* copy_plane(const Slot* slots, std::size_t plane, const Layers& columns,
+                                        const Layers& rows, bool all_rows, Id* out) const {
+#pragma GCC unroll 3
+    for (const std::size_t row : rows) {
+      const Slot* start = at(slots, plane + row);
+      out = copy(start, columns[2], copy(start, columns[1], copy(start, columns[0], out)));
+      if (!all_rows) break;
+    }
+    return out;
+  }
+
+  static const Slot* at(const Slot* slots, std::size_t bytes) {
+    return reinterpret_cast<const Slot*>(reinterpret_cast<const char*>(slots) + bytes);
+  }
+
+  [[gnu::always_inline]] Id* copy(const Slot* slots, std::size_t bytes, Id* out) const {
+    using Whole = Id __attribute__((vector_size(sizeof(Slot)), aligned(alignof(Id))));
+    const Slot* slot = at(slots, bytes);
+    const std::size_t count = slot->count;
+    *reinterpret_cast<Whole*>(out) = *reinterpret_cast<const Whole*>(slot);
     if (count > Slot::room) [[unlikely]] {
-      for (std::uint32_t k = Slot::room; k < count; ++k) out[k] = next_[out[k - 1]];
+      for (std::size_t k = Slot::room; k < count; ++k) out[k] = next_[out[k - 1]];
     }
     return out + count;
   }

@@ -167,6 +167,8 @@ const Collision* Engine::step() {
   const Id id = queue_.first();
   now_ = queue_.first_time();
   const Record& body = bodies_[id];
+  prefetch(id);
+  prefetch(std::min(body.partner, reviewer_));
   if (instant_.add(now_, epsilon * (elapsed_ + now_)) > most_events_in_an_instant + 100 * size()) {
     fail_stuck(id, body.partner);
   }

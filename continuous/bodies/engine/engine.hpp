@@ -146,6 +146,7 @@ class Engine {
   void redirect(Id id, const Vector& position, const Vector& velocity);
   void launch(Id id);
   void announce(Id id);
+  void prefetch(Id id) const;
   void list_as_changed(Id id);
   void relocate(Id id, const Cell& cell);
 

@@ -86,6 +86,7 @@ Grid::Grid(const Space& space, std::span<const Vector> positions, std::vector<do
 
 void Grid::add_coarse_layer(const Space& space, double radius, std::size_t bodies) {
   has_large_ = true;
+  largest_radius_ = radius;
   Cell counts{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const double spanned = std::max(std::ceil(2 * margin * radius / widths_[axis]), 1.0);
@@ -94,7 +95,9 @@ void Grid::add_coarse_layer(const Space& space, double radius, std::size_t bodie
       coarse_index_[axis].push_back(
           static_cast<std::int32_t>(index * counts[axis] / counts_[axis]));
     }
-    narrow_ |= space.periodic && axis < axes_ && space.size[axis] < 4 * (radius + widths_[axis]);
+    if (space.periodic && axis < axes_) {
+      simple_reach_ = std::min(simple_reach_, space.size[axis] / 2 - 2 * widths_[axis]);
+    }
   }
   coarse_ = Cells(counts, axes_, space.periodic, bodies);
 }

@@ -28,8 +28,9 @@ class Grid {
 
   bool has_large() const { return has_large_; }
 
-  /// Whether a sphere may meet an image of another that is not the nearest.
-  bool is_narrow() const { return narrow_; }
+  /// Spheres that touch at over this distance may meet at an image that is not now the nearest.
+  double simple_reach() const { return simple_reach_; }
+  double largest_radius() const { return largest_radius_; }
 
   void insert(Id id, const Cell& cell, double radius) {
     is_large(radius) ? coarse_.insert(id, coarsen(cell)) : fine_.insert(id, cell);
@@ -62,7 +63,8 @@ class Grid {
   double small_radius_ = infinity;
   bool has_small_ = true;
   bool has_large_ = false;
-  bool narrow_ = false;
+  double largest_radius_ = 0;
+  double simple_reach_ = infinity;
   std::array<std::vector<double>, 3> faces_;
   std::array<std::vector<std::int32_t>, 3> coarse_index_;
   Cells fine_;

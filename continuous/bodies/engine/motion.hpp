@@ -122,6 +122,11 @@ inline void Engine::launch(Id id) {
   if (!sliced_) predict(id);
 }
 
+inline void Engine::prefetch(Id id) const {
+  __builtin_prefetch(&bodies_[id]);
+  __builtin_prefetch(&motions_[id]);
+}
+
 inline void Engine::relocate(Id id, const Cell& cell) {
   grid_.erase(id, bodies_[id].cell, radius(id));
   grid_.insert(id, bodies_[id].cell = cell, radius(id));

@@ -12,9 +12,26 @@ constexpr std::uint64_t after_all_pairs = std::uint64_t{1} << 39;
 
 /// Orders pairs by their first member, then by their second.
 std::uint64_t rank_of(Id id, Id other) {
-  const Id low = std::min(id, other);
-  const Id distance = std::min(std::max(id, other) - low, (Id{1} << distance_bits) - 1);
+  const Id low = other < id ? other : id;
+  const Id distance = std::min(id + other - 2 * low, (Id{1} << distance_bits) - 1);
   return std::uint64_t{low} << distance_bits | distance;
+}
+
+double time_to_leave_straight(Record& body, const Grid& grid, const State& state) {
+  // Spans are not negative, so the least is found on their bits, with the way out in the last three.
+  constexpr std::uint64_t way_bits = 7;
+  std::uint64_t first = std::bit_cast<std::uint64_t>(infinity);
+#pragma GCC unroll 3
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const double speed = state.velocity[axis];
+    const std::int32_t upward = std::signbit(speed) ? 0 : 1;
+    const double ahead = grid.face(axis, body.cell[axis] + upward) - state.position[axis];
+    const double span = std::max(ahead * std::copysign(1.0, speed), 1e-200) / std::abs(speed);
+    first = std::min(first, (std::bit_cast<std::uint64_t>(span) & ~way_bits) | (2 * axis + upward));
+  }
+  body.exit_axis = static_cast<std::uint8_t>(first % 8 / 2);
+  body.exit_upward = first % 2 == 1;
+  return std::bit_cast<double>(first & ~way_bits);
 }
 
 }  // namespace
@@ -50,7 +67,10 @@ void Engine::look(Id id, Id* candidates_end) {
   Record& body = bodies_[id];
   const Motion& motion = motions_[id];
   const State state = state_now(id);
-  double end = now_ + time_to_leave(id, state);
+  const Id likely_next = queue_.first();
+  prefetch(likely_next);
+  const bool straight = motion.is_free() && !medium_.has_gravity;
+  double end = now_ + (straight ? time_to_leave_straight(body, grid_, state) : time_to_leave(id, state));
   Next next = Next::crossing;
   if (!motion.is_free() && footings_[id].until <= end) {
     end = footings_[id].until;
@@ -59,7 +79,7 @@ void Engine::look(Id id, Id* candidates_end) {
 
   const auto count = static_cast<std::size_t>(candidates_end - candidates_.data());
   candidates_seen_ += count;
-  const bool scans = motion.is_free() && !grid_.is_narrow();
+  const bool scans = motion.is_free();
   bool skipped = true;
   if (scans) {
     std::fill_n(candidates_end, scan_width, id);
@@ -69,12 +89,13 @@ void Engine::look(Id id, Id* candidates_end) {
                         noise.speed};
     const Sighting sighting = scan(seeker, {candidates_.data(), count}, motions_.data(), medium_);
     note_hit(id, sighting.span, sighting.id);
-    skipped = sighting.skipped;
+    skipped = sighting.skipped || radius(id) + grid_.largest_radius() > grid_.simple_reach();
   }
   if (skipped) look_at_spheres(id, {candidates_.data(), count}, scans, end - now_);
   body.sees_all = !skipped && !grid_.has_large();
   if (!walls_.empty()) look_at_walls(id, walls_, std::min(end, body.hit_time) - now_);
 
+  prefetch(std::min(bodies_[likely_next].partner, reviewer_));
   const bool hits = body.hit_time < end;
   book(id, hits ? body.hit_time : end, hits ? Next::hit : next);
 }
@@ -91,12 +112,6 @@ double Engine::time_to_leave(Id id, const State& state) {
   for (std::size_t axis = 0; axis < grid_.axes(); ++axis) {
     const double place = state.position[axis];
     const double speed = state.velocity[axis];
-    if (free && state.acceleration[axis] == 0) {
-      const bool upward = speed > 0;
-      const double ahead = grid_.face(axis, body.cell[axis] + (upward ? 1 : 0)) - place;
-      consider(speed == 0 ? infinity : std::max(ahead / speed, 0.0), axis, upward);
-      continue;
-    }
     for (const bool upward : {false, true}) {
       const double inward = upward ? -1 : 1;
       const double face = grid_.face(axis, body.cell[axis] + (upward ? 1 : 0));
@@ -118,19 +133,19 @@ void Engine::look_at_spheres(Id id, std::span<const Id> others, bool skip_free, 
   const Course own = course_now(id);
   Noise noise = noise_of(id, own.state());
   const double own_blur = noise.length;
-  const auto images = std::span(images_).first(grid_.is_narrow() ? images_.size() : 1);
   for (const Id other : others) {
-    if (other == id || (skip_free && motions_[other].is_free())) continue;
+    const double reach = radius(id) + radius(other);
+    const bool simple = reach <= grid_.simple_reach();
+    if (other == id || (skip_free && simple && motions_[other].is_free())) continue;
     Course relative = own;
     relative.subtract(course_now(other));
     const Vector nearest = nearest_image(relative.position, medium_);
-    const double reach = radius(id) + radius(other);
+    limit = std::min(limit, bodies_[id].hit_time - now_);
+    const double farthest = (reach + 2 * own_blur + relative.range(limit)) * (1 + skin);
     noise.length = own_blur + 8 * epsilon * radius(other);
-    for (const Vector& shift : images) {
+    for (const Vector& shift : std::span(images_).first(simple ? 1 : images_.size())) {
       relative.position = nearest + shift;
-      limit = std::min(limit, bodies_[id].hit_time - now_);
-      const double farthest = reach + 2 * own_blur + relative.range(limit);
-      if (dot(relative.position, relative.position) > farthest * farthest * (1 + skin)) continue;
+      if (dot(relative.position, relative.position) > farthest * farthest) continue;
       note_hit(id, time_to_rod(relative, {}, reach, noise, limit), other);
     }
   }
@@ -169,7 +184,7 @@ void Engine::look_at_walls(Id id, std::span<const Wall> walls, double limit) {
   }
 }
 
-void Engine::note_hit(Id id, double span, Id other) {
+inline void Engine::note_hit(Id id, double span, Id other) {
   Record& body = bodies_[id];
   const double time = now_ + span;
   if (time < body.hit_time || (time == body.hit_time && time < infinity && other < body.partner)) {

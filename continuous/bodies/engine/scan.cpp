@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstring>
 #include <saltus/continuous/bodies/engine/scan.hpp>
 #include <saltus/core/numbers.hpp>
@@ -6,97 +7,148 @@ namespace saltus::physics {
 namespace {
 
 using Lanes = double __attribute__((vector_size(32)));
+using Mask = std::int64_t __attribute__((vector_size(32)));
 using Half = double __attribute__((vector_size(16)));
 using IdLanes = std::int32_t __attribute__((vector_size(16)));
 
-/// Turns one half of each of four records into a column for each of its four numbers.
-[[gnu::always_inline]] inline void transpose(const Motion* const (&rows)[4], std::size_t offset,
-                                             Lanes (&columns)[4]) {
-  for (std::size_t pair = 0; pair < 2; ++pair) {
-    Half halves[4];
-    for (std::size_t row = 0; row < 4; ++row) {
-      const auto* bytes = reinterpret_cast<const char*>(rows[row]);
-      std::memcpy(&halves[row], bytes + offset + pair * sizeof(Half), sizeof(Half));
-    }
-    const Lanes even = __builtin_shufflevector(halves[0], halves[2], 0, 1, 2, 3);
-    const Lanes odd = __builtin_shufflevector(halves[1], halves[3], 0, 1, 2, 3);
-    columns[2 * pair] = __builtin_shufflevector(even, odd, 0, 4, 2, 6);
-    columns[2 * pair + 1] = __builtin_shufflevector(even, odd, 1, 5, 3, 7);
+/// Four candidates, relative to the seeker.
+struct Relative {
+  Lanes offset[3];
+  Lanes velocity[3];
+  Lanes reach;  ///< Not a number for one that is not in free flight.
+};
+
+/// When they touch: after `excess / (closing + sqrt(square))`, if that is a number.
+struct Quadratic {
+  Lanes excess, closing, square;
+};
+
+struct Earliest {
+  Lanes span, id;
+
+  [[gnu::always_inline]] void keep(const Lanes& other_span, const Lanes& other_id) {
+    const Mask better = (other_span < span) | ((other_span == span) & (other_id < id));
+    span = better ? other_span : span;
+    id = better ? other_id : id;
   }
+};
+
+/// Adds a product, with one rounding.
+[[gnu::always_inline]] inline void add_product(Lanes& total, const Lanes& a, const Lanes& b) {
+  Lanes sum;
+#pragma GCC unroll 4
+  for (std::size_t lane = 0; lane < scan_width; ++lane) {
+    sum[lane] = __builtin_fma(a[lane], b[lane], total[lane]);
+  }
+  total = sum;
+}
+
+/// Two neighbouring numbers of each of four records, as two columns.
+[[gnu::always_inline]] inline void load_columns(const Motion* motions, const Id* ids,
+                                                std::size_t index, Lanes* columns) {
+  Half rows[4];
+#pragma GCC unroll 4
+  for (std::size_t row = 0; row < 4; ++row) {
+    const auto* bytes = reinterpret_cast<const char*>(motions + ids[row]);
+    std::memcpy(&rows[row], bytes + index * sizeof(double), sizeof(Half));
+  }
+  const Lanes even = __builtin_shufflevector(rows[0], rows[2], 0, 1, 2, 3);
+  const Lanes odd = __builtin_shufflevector(rows[1], rows[3], 0, 1, 2, 3);
+  columns[index] = __builtin_shufflevector(even, odd, 0, 4, 2, 6);
+  columns[index + 1] = __builtin_shufflevector(even, odd, 1, 5, 3, 7);
 }
 
 // Spheres in free fall move in a straight line relative to each other, so gravity only enters in
 // bringing a candidate up to date.
 template <bool falling>
+[[gnu::always_inline]] inline void relate(const Motion& self, const Motion* motions, const Id* ids,
+                                          const Medium& medium, Relative& out, Mask& skipped) {
+  Lanes columns[8];
+#pragma GCC unroll 4
+  for (std::size_t index = 0; index < 8; index += 2) load_columns(motions, ids, index, columns);
+  const Lanes age = self.time - columns[3];
+#pragma GCC unroll 3
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const Lanes& speed = columns[4 + axis];
+    const double gravity = medium.gravity[axis];
+    const Lanes mean_speed = falling ? speed + gravity * (age / 2) : speed;
+    Lanes offset = columns[axis] + mean_speed * age - self.position[axis];
+    Lanes turns = Lanes{} + rounder;
+    add_product(turns, offset, medium.frequency[axis] - Lanes{});
+    add_product(offset, rounder - turns, medium.period[axis] - Lanes{});
+    out.offset[axis] = offset;
+    out.velocity[axis] = (falling ? speed + gravity * age : speed) - self.velocity[axis];
+  }
+  const Mask held = columns[7] < 0;
+  out.reach = reinterpret_cast<Lanes>(reinterpret_cast<Mask>(columns[7] + self.signed_radius) | held);
+  skipped |= held;
+}
+
+[[gnu::always_inline]] inline void pose(const Seeker& seeker, const Relative& pair, Quadratic& out) {
+  constexpr double grazing = 256 * epsilon * epsilon;
+  const auto& [d, v, reach] = pair;
+  const Lanes reach_squared = reach * reach;
+  Lanes closing{}, excess = -reach_squared, speed_squared{}, miss{};
+#pragma GCC unroll 3
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    add_product(closing, -d[axis], v[axis]);
+    add_product(excess, d[axis], d[axis]);
+    add_product(speed_squared, v[axis], v[axis]);
+    // The discriminant by way of the cross product, which holds at any ratio of distance to reach.
+    Lanes turning = d[axis] * v[(axis + 1) % 3];
+    add_product(turning, -v[axis], d[(axis + 1) % 3]);
+    add_product(miss, turning, turning);
+  }
+  const Lanes head_on = speed_squared * reach_squared;
+  const Mask nears = (closing > reach * seeker.slowest) & (closing * closing > head_on * grazing);
+  out.excess = excess > reach * (2 * seeker.blur) ? excess : Lanes{};
+  out.closing = closing;
+  out.square = reinterpret_cast<Lanes>(reinterpret_cast<Mask>(head_on - miss) | ~nears);
+}
+
+[[gnu::always_inline]] inline void solve(const Quadratic& quadratic, const Id* ids, Earliest& first) {
+  Lanes root;
+  for (std::size_t lane = 0; lane < scan_width; ++lane) {
+    root[lane] = __builtin_sqrt(quadratic.square[lane]);
+  }
+  IdLanes whole;
+  std::memcpy(&whole, ids, sizeof whole);
+  first.keep(quadratic.excess / (quadratic.closing + root), __builtin_convertvector(whole, Lanes));
+}
+
+// Each step is a short chain in a loop of its own, so that the processor can overlap the groups.
+template <bool falling>
 [[gnu::always_inline]] inline Sighting scan_lanes(const Seeker& seeker,
                                                   std::span<const Id> candidates,
                                                   const Motion* motions, const Medium& medium) {
-  constexpr double grazing = 256 * epsilon * epsilon;
-  const Motion& self = seeker.motion;
-  Lanes first = Lanes{} + infinity;
-  Lanes first_id{};
-  auto skipped = first < first;
-  for (std::size_t at = 0; at < candidates.size(); at += scan_width) {
-    const Id* ids = &candidates[at];
-    const Motion* const rows[4] = {motions + ids[0], motions + ids[1], motions + ids[2],
-                                   motions + ids[3]};
-    Lanes place[4], speed[4];
-    transpose(rows, offsetof(Motion, position), place);
-    transpose(rows, offsetof(Motion, velocity), speed);
-    const Lanes age = self.time - place[3];
-    Lanes d[3], v[3];
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      if constexpr (falling) {
-        d[axis] = place[axis] + (speed[axis] + medium.gravity[axis] * (age / 2)) * age;
-        v[axis] = speed[axis] + medium.gravity[axis] * age - self.velocity[axis];
-      } else {
-        d[axis] = place[axis] + speed[axis] * age;
-        v[axis] = speed[axis] - self.velocity[axis];
-      }
-      d[axis] -= self.position[axis];
-      d[axis] -= medium.period[axis] * (d[axis] * medium.frequency[axis] + rounder - rounder);
+  constexpr std::size_t batch = 16;
+  Relative pairs[batch];
+  Quadratic quadratics[batch];
+  Earliest first{Lanes{} + infinity, Lanes{}};
+  Mask skipped{};
+  const Id* ids = candidates.data();
+  for (std::size_t left = (candidates.size() + scan_width - 1) / scan_width; left > 0;) {
+    const std::size_t groups = std::min(left, batch);
+    for (std::size_t k = 0; k < groups; ++k) {
+      relate<falling>(seeker.motion, motions, ids + k * scan_width, medium, pairs[k], skipped);
     }
-    const Lanes reach = speed[3] + self.signed_radius;
-    const Lanes closing = -(d[0] * v[0] + d[1] * v[1] + d[2] * v[2]);
-    const Lanes excess = d[0] * d[0] + d[1] * d[1] + d[2] * d[2] - reach * reach;
-    // The discriminant by way of the cross product, which holds at any ratio of distance to reach.
-    const Lanes x = d[1] * v[2] - d[2] * v[1];
-    const Lanes y = d[2] * v[0] - d[0] * v[2];
-    const Lanes z = d[0] * v[1] - d[1] * v[0];
-    const Lanes head_on = (v[0] * v[0] + v[1] * v[1] + v[2] * v[2]) * (reach * reach);
-    const Lanes square = head_on - (x * x + y * y + z * z);
-    Lanes root;
-    for (std::size_t lane = 0; lane < scan_width; ++lane) root[lane] = __builtin_sqrt(square[lane]);
-
-    const auto free = speed[3] > 0;
-    const auto hits = free & (square > 0) & (closing > reach * seeker.slowest) &
-                      (closing * closing > head_on * grazing);
-    const Lanes span = (excess > reach * (2 * seeker.blur) ? excess : Lanes{}) / (closing + root);
-    IdLanes whole;
-    std::memcpy(&whole, ids, sizeof whole);
-    const auto id = __builtin_convertvector(whole, Lanes);
-    const auto better = hits & ((span < first) | ((span == first) & (id < first_id)));
-    first = better ? span : first;
-    first_id = better ? id : first_id;
-    skipped |= ~free;
+    for (std::size_t k = 0; k < groups; ++k) pose(seeker, pairs[k], quadratics[k]);
+    for (std::size_t k = 0; k < groups; ++k) solve(quadratics[k], ids + k * scan_width, first);
+    ids += groups * scan_width;
+    left -= groups;
   }
-  const auto fold = [&](const Lanes& other, const Lanes& other_id) __attribute__((always_inline)) {
-    const auto better = (other < first) | ((other == first) & (other_id < first_id));
-    first = better ? other : first;
-    first_id = better ? other_id : first_id;
-  };
-  fold(Lanes{first[2], first[3], first[0], first[1]},
-       Lanes{first_id[2], first_id[3], first_id[0], first_id[1]});
-  fold(Lanes{first[1], first[0], first[3], first[2]},
-       Lanes{first_id[1], first_id[0], first_id[3], first_id[2]});
-  return {first[0], static_cast<Id>(first_id[0]),
+  first.keep(__builtin_shufflevector(first.span, first.span, 2, 3, 0, 1),
+             __builtin_shufflevector(first.id, first.id, 2, 3, 0, 1));
+  first.keep(__builtin_shufflevector(first.span, first.span, 1, 0, 3, 2),
+             __builtin_shufflevector(first.id, first.id, 1, 0, 3, 2));
+  return {first.span[0], static_cast<Id>(first.id[0]),
           (skipped[0] | skipped[1] | skipped[2] | skipped[3]) != 0};
 }
 
 }  // namespace
 
 #if defined(__x86_64__) && !defined(__AVX2__)
-[[gnu::target_clones("avx2", "default")]]
+[[gnu::target_clones("arch=x86-64-v3", "default")]]
 #endif
 Sighting scan(const Seeker& seeker, std::span<const Id> candidates, const Motion* motions,
               const Medium& medium) {
