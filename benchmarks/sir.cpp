@@ -106,8 +106,10 @@ void one_by_one(benchmark::State& state, Form form) {
 
 void ensemble(benchmark::State& state, Form form) {
   const auto [model, recovered] = epidemic(form);
-  const Experiment experiment{
-      .until = end_time, .replications = ensemble_size, .threads = 1, .reports = {{"R", recovered}}};
+  const Experiment experiment{.until = end_time,
+                              .replications = ensemble_size,
+                              .threads = 1,
+                              .reports = {{"R", recovered}}};
   std::uint64_t jumps = 0;
   while (state.KeepRunning()) {
     const Results results = run_experiment(model, experiment);

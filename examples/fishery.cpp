@@ -42,7 +42,8 @@ Estimate yearly_catch(Treatment treatment) {
   when(model, stock < 20'000, [=](Run& run) { run.set(open, 0); });
   when(model, stock > 30'000, [=](Run& run) { run.set(open, 1); });
 
-  return run_experiment(model, {.until = 40, .replications = 4, .reports = {{"catch", landed / 40}}})
+  return run_experiment(model,
+                        {.until = 40, .replications = 4, .reports = {{"catch", landed / 40}}})
       .report("catch");
 }
 

@@ -29,7 +29,6 @@ struct Blueprint {
   std::map<std::pair<Id, Coordinate>, Variable> coordinates;
   std::optional<Variable> kinetic, hits, pressure;
   std::vector<std::shared_ptr<const HitSpec>> handlers;
-  std::function<void(std::optional<Body>, const std::string&)> refuse;
 
   const Declaration& declaration_of(Id id) const;
   std::string name(Id id) const;

@@ -90,6 +90,7 @@ class Bodies {
   explicit Bodies(const std::vector<Body>& members);
 
   std::size_t size() const { return count_; }
+  Body first() const { return first_; }
 
   /// Counts from 0.
   Body operator[](std::size_t index) const;
@@ -155,10 +156,6 @@ class World {
   /// Runs the action after each collision of one of `first` with one of `second`.
   HitDeclaration on_hit(Bodies first, Bodies second, HitAction action = {});
   HitDeclaration on_hit(const Scope& scope, Bodies first, Bodies second, HitAction action = {});
-
-  /// Lets the caller say where a body was declared, by throwing its own error, when a run finds at
-  /// its start that the body cannot be. There is no body if the fault is the world's.
-  void on_refusal(std::function<void(std::optional<Body>, const std::string& message)> refuse);
 
  private:
   Model* model_;

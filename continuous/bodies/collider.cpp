@@ -62,15 +62,7 @@ Engine& Collider::set_up() {
   if (std::exchange(setting_up_, true)) {
     throw ModelError("where a body starts cannot depend on a body; give both from a parameter");
   }
-  try {
-    engine_.emplace(scene_of(plan_, run_), run_.kernel().time(), run_.kernel().is_sliced());
-  } catch (const SceneError& error) {
-    const Body culprit{plan_.slot, error.culprit};
-    if (plan_.refuse) {
-      plan_.refuse(error.culprit == nobody ? std::nullopt : std::optional(culprit), error.what());
-    }
-    throw;
-  }
+  engine_.emplace(scene_of(plan_, run_), run_.kernel().time(), run_.kernel().is_sliced());
   views_.attach(*engine_);
   for (const Declaration& declaration : plan_.declarations) {
     if (declaration.offset) wall_offsets_.push_back(run_[*declaration.offset]);

@@ -1,23 +1,14 @@
 #include <fmt/core.h>
 
-#include <ostream>
 #include <saltus/continuous/bodies/collider.hpp>
 #include <saltus/continuous/bodies/output.hpp>
+#include <saltus/core/data/csv.hpp>
 
 namespace saltus {
 namespace {
 
 std::string joined(const std::array<double, 3>& parts, char separator) {
   return fmt::format("{1}{0}{2}{0}{3}", separator, parts[0], parts[1], parts[2]);
-}
-
-/// A field that a spreadsheet reads as text.
-std::string text_field(const std::string& text) {
-  const bool is_formula = text.find_first_of("=+-@\t\r") == 0;
-  if (!is_formula && text.find_first_of(",\"\n\r") == std::string::npos) return text;
-  std::string quoted = is_formula ? "\"'" : "\"";
-  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
 }
 
 /// The declaration's name without its indices, as one word.
@@ -57,39 +48,40 @@ void observe_collisions(Run& run, std::function<void(const Run&, const Hit&)> ob
     collider->observe(std::move(observer));
 }
 
-void log_collisions(Run& run, std::ostream& out) {
+void log_collisions(Run& run, std::function<void(std::string_view)> write) {
   if (!has_bodies(run)) return;
-  out << "time,first,second,impulse,x,y,z,nx,ny,nz\n";
-  observe_collisions(run, [&out](const Run& seen, const Hit& hit) {
-    out << fmt::format("{},{},{},{},{},{}\n", seen.now(), text_field(name_of(seen, hit.first)),
-                       text_field(name_of(seen, hit.second)), hit.impulse,
-                       joined(seen[hit.first].position, ','), joined(hit.normal, ','));
+  write("time,first,second,impulse,x,y,z,nx,ny,nz\n");
+  observe_collisions(run, [write = std::move(write)](const Run& seen, const Hit& hit) {
+    write(fmt::format("{},{},{},{},{},{}\n", seen.now(), csv_field(name_of(seen, hit.first)),
+                      csv_field(name_of(seen, hit.second)), hit.impulse,
+                      joined(seen[hit.first].position, ','), joined(hit.normal, ',')));
   });
 }
 
-void write_xyz(const Run& run, std::ostream& out) {
+std::string xyz_frame(const Run& run) {
   physics::Collider* collider = physics::collider_of(run);
-  if (collider == nullptr) return;
+  if (collider == nullptr) return "";
   Snapshot now = snapshot(run);
   std::erase_if(now.balls, [](const auto& ball) { return !ball.second.present; });
-  out << now.balls.size() << '\n';
+  std::string frame = fmt::format("{}\n", now.balls.size());
   if (now.size[0] > 0) {
     // A cell needs a volume, so an axis that the world lacks is one unit thick.
     const auto side = [&](std::size_t axis) { return axis < now.dimension ? now.size[axis] : 1; };
     const auto wraps = [&](std::size_t axis) {
       return now.periodic && axis < now.dimension ? 'T' : 'F';
     };
-    out << fmt::format(R"(Lattice="{} 0 0 0 {} 0 0 0 {}" pbc="{} {} {}" )", side(0), side(1),
-                       side(2), wraps(0), wraps(1), wraps(2));
+    frame += fmt::format(R"(Lattice="{} 0 0 0 {} 0 0 0 {}" pbc="{} {} {}" )", side(0), side(1),
+                         side(2), wraps(0), wraps(1), wraps(2));
   }
-  out << fmt::format("Properties=species:S:1:pos:R:3:velo:R:3:radius:R:1:mass:R:1:id:I:1 Time={}\n",
-                     run.now());
+  frame += fmt::format(
+      "Properties=species:S:1:pos:R:3:velo:R:3:radius:R:1:mass:R:1:id:I:1 Time={}\n", run.now());
   for (const auto& [body, ball] : now.balls) {
-    out << fmt::format("{} {} {} {} {} {}\n",
-                       species_of(collider->blueprint().declaration_of(body.id)),
-                       joined(ball.position, ' '), joined(ball.velocity, ' '), ball.radius,
-                       ball.mass, body.id + 1);
+    frame += fmt::format("{} {} {} {} {} {}\n",
+                         species_of(collider->blueprint().declaration_of(body.id)),
+                         joined(ball.position, ' '), joined(ball.velocity, ' '), ball.radius,
+                         ball.mass, body.id + 1);
   }
+  return frame;
 }
 
 }  // namespace saltus

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <iosfwd>
 #include <saltus/continuous/bodies/bodies.hpp>
 
 namespace saltus {
@@ -28,11 +27,11 @@ Snapshot snapshot(const Run& run);
 /// Calls the observer after each collision from now on, and before its handlers.
 void observe_collisions(Run& run, std::function<void(const Run&, const Hit&)> observer);
 
-/// Writes a CSV header now and a row at each collision, so the stream must outlast the running.
-/// A row is `time,first,second,impulse`, then where the first is and the direction of its push.
-void log_collisions(Run& run, std::ostream& out);
+/// Gives `write` a CSV header now, and a line at each collision: `time,first,second,impulse`, then
+/// where the first is and the direction of its push.
+void log_collisions(Run& run, std::function<void(std::string_view)> write);
 
-/// Appends a frame in extended XYZ, of the balls that are present.
-void write_xyz(const Run& run, std::ostream& out);
+/// The balls that are present, in extended XYZ. Frames one after another make a trajectory.
+std::string xyz_frame(const Run& run);
 
 }  // namespace saltus

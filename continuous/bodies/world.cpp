@@ -207,8 +207,4 @@ HitDeclaration World::on_hit(const Scope& scope, Bodies first, Bodies second, Hi
   return {*model_, spec};
 }
 
-void World::on_refusal(std::function<void(std::optional<Body>, const std::string&)> refuse) {
-  blueprint_of(*model_).refuse = std::move(refuse);
-}
-
 }  // namespace saltus

@@ -13,8 +13,9 @@ constexpr auto reciprocals = [] {
 
 /// With the order known at compile time, a product is straight-line code.
 template <std::size_t... Done>
-[[gnu::flatten]] void next_orders(const Series& series, std::size_t size, std::size_t order, const double* registers,
-                 Row<double>* rows, std::index_sequence<Done...> /*orders*/) {
+[[gnu::flatten]] void next_orders(const Series& series, std::size_t size, std::size_t order,
+                                  const double* registers, Row<double>* rows,
+                                  std::index_sequence<Done...> /*orders*/) {
   const auto next = [&](auto k) {
     series.advance(k, registers, rows);
     for (std::size_t i = 0; i < size; ++i) {

@@ -35,7 +35,8 @@ Outlook along_polynomial(Patch& patch, const Time& now, const Stance& stance) {
 }
 
 /// Most steps of an integrator stay far from a threshold, which their terms' sizes alone show.
-bool stays_clear(const Threshold& gap, const Segment& curve, const Stance& stance, Outlook& outlook) {
+bool stays_clear(const Threshold& gap, const Segment& curve, const Stance& stance,
+                 Outlook& outlook) {
   const double length = curve.end - curve.origin;
   if (stance.arrived || length == infinity || curve.is_constant()) return false;
   const double swing = length * magnitude_at(curve.polynomial().subspan(1), length);
@@ -54,7 +55,8 @@ bool is_monotone(const Segment& curve) {
 
 /// A line or a single exponential has one root at most, in closed form. It is counted from the
 /// segment's origin, so that `t == 10` is at exactly 10.
-Outlook along_monotone(const Threshold& gap, const Time& now, const Time& end, const Stance& stance) {
+Outlook along_monotone(const Threshold& gap, const Time& now, const Time& end,
+                       const Stance& stance) {
   const auto& [track, factor, offset] = gap;
   const Segment& curve = track->segment;
   const auto [base, rise, error] = curve.read(now - curve.origin);
@@ -80,7 +82,8 @@ Outlook along_monotone(const Threshold& gap, const Time& now, const Time& end, c
     root = -start / slope;
   } else {
     const bool near = std::abs(start) < std::abs(size) / 16;
-    root = (near ? std::log1p(-start / size) : std::log(-asymptote / size)) / curve.exponential().rate;
+    root =
+        (near ? std::log1p(-start / size) : std::log(-asymptote / size)) / curve.exponential().rate;
   }
   if (const Time due = curve.origin + root; due <= end) {
     outlook.next = std::max(due, now);

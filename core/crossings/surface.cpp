@@ -60,7 +60,9 @@ void Surface::predict(Kernel& kernel, Change change) {
   const bool continuous = change != Change::jump;
   Stance stance{.arrived = (woken || stays) && continuous,
                 .residual = residual_,
-                .side = continuous && on_boundary_at_ != kernel.now() && !is_all_but_due(kernel) ? side_.constant : 0,
+                .side = continuous && on_boundary_at_ != kernel.now() && !is_all_but_due(kernel)
+                            ? side_.constant
+                            : 0,
                 .weary = faint_bounces_ >= most_faint_bounces};
   if (relay_ != nullptr) [[unlikely]] {
     if (keeps_sliding(kernel, change)) return;

@@ -11,7 +11,8 @@ using Polynomial = std::span<const double>;
 
 struct Evaluation {
   double value;
-  double magnitude;  ///< The sum of the terms' sizes, to which the value's round-off is proportional.
+  double
+      magnitude;  ///< The sum of the terms' sizes, to which the value's round-off is proportional.
 };
 
 /// Horner's rule on the even and the odd terms side by side, as one chain would wait on itself.

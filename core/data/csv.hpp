@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,5 +17,8 @@ Columns read_columns(const std::filesystem::path& file, std::string_view x, std:
 
 /// Reads the rows of a full rectangle of numbers, leaving out row and column labels.
 std::vector<std::vector<double>> read_matrix(const std::filesystem::path& file);
+
+/// Text as a CSV field. An apostrophe goes before what a spreadsheet would take for a formula.
+std::string csv_field(std::string_view text);
 
 }  // namespace saltus

@@ -63,7 +63,7 @@ class Series::Builder {
     const auto first = static_cast<std::uint32_t>(series_.terms_.size());
     for (const auto& [row, factor] : form.terms) series_.terms_.push_back({row, want(factor)});
     std::sort(series_.terms_.begin() + first, series_.terms_.end(),
- [](const Term& a, const Term& b) { return a.row < b.row; });
+              [](const Term& a, const Term& b) { return a.row < b.row; });
     return {first, static_cast<std::uint32_t>(series_.terms_.size())};
   }
 

@@ -111,7 +111,9 @@ class Series {
   template <class Number>
   [[gnu::always_inline]] Number combine(Range range, std::size_t k, const Number* registers,
                                         const Row<Number>* rows, double scale) const {
-    const auto product = [&](const Term& term) { return registers[term.factor] * scale * rows[term.row][k]; };
+    const auto product = [&](const Term& term) {
+      return registers[term.factor] * scale * rows[term.row][k];
+    };
     if (range.first == range.end) return 0;
     Number total = product(terms_[range.first]);
     for (std::uint32_t i = range.first + 1; i != range.end; ++i) total += product(terms_[i]);

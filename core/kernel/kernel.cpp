@@ -57,7 +57,8 @@ bool Kernel::make_active(Component& component) {
 
 void Kernel::set_neighbours(std::span<Component* const> components, const void* end) {
   const auto lines = [](const void* from, const void* to) {
-    const auto bytes = reinterpret_cast<std::uintptr_t>(to) - reinterpret_cast<std::uintptr_t>(from);
+    const auto bytes =
+        reinterpret_cast<std::uintptr_t>(to) - reinterpret_cast<std::uintptr_t>(from);
     return static_cast<std::uint8_t>(std::min(bytes / cache_line + 1, most_lines_fetched));
   };
   for (Component* component : components) {

@@ -131,6 +131,14 @@ class Declarations {
              [&record = arguments_.overrides.record](const std::string& text) { record = text; });
     add("--points", "N", "Give series.csv N equal intervals", to_count,
         [](Experiment& it, std::uint64_t count) { it.intervals = count; });
+    add_text("--frames", "N", "Give bodies.xyz N equal intervals",
+             [&frames = arguments_.frames](const std::string& text) {
+               frames = to_count("--frames", text);
+             });
+    command_
+        .add_flag("--collisions", arguments_.collisions, "Write every collision to collisions.csv")
+        ->group(group_)
+        ->needs("--out");
     command_.add_flag("--json", arguments_.json, "Print summary.json and nothing else")
         ->group(group_);
     command_.add_flag("--trace", arguments_.trace, "Print each booking, cancellation and firing")

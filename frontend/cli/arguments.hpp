@@ -22,6 +22,8 @@ struct Arguments {
   std::vector<std::function<void(Experiment&)>> changes;
 
   std::optional<std::string> out;
+  bool collisions = false;
+  std::optional<std::uint64_t> frames;
   bool json = false;
   bool trace = false;
 };

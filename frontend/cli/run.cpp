@@ -45,7 +45,9 @@ class RunCommand {
   /// A folder that is refused before the run has started is bad input.
   void open_folder(const std::string& path) {
     try {
-      folder_.emplace(path, job_.experiment);
+      folder_.emplace(
+          path, job_.experiment,
+          BodyFiles::Wanted{job_.loaded.has_bodies, arguments_.collisions, arguments_.frames});
     } catch (const OutputError& error) {
       throw ModelError(error.what());
     }

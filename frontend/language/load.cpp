@@ -1,4 +1,5 @@
 #include <saltus/discrete/reactions/reactions.hpp>
+#include <saltus/frontend/language/bodies/bodies.hpp>
 #include <saltus/frontend/language/declarations/translate.hpp>
 #include <saltus/frontend/language/load.hpp>
 #include <saltus/frontend/language/processes/processes.hpp>
@@ -43,7 +44,6 @@ LoadedModel load_model_text(std::string_view text, const Overrides& overrides,
   const auto source = std::make_shared<const Source>(path.string(), text);
   Diagnostics diagnostics(*source);
   const syntax::Declarations declarations = parse_file(diagnostics);
-  refuse_unsupported(declarations, diagnostics);
 
   LoadedModel loaded{.name = source->name(), .text = std::string(source->text())};
   Translator translator(source, diagnostics, loaded);
@@ -53,6 +53,7 @@ LoadedModel load_model_text(std::string_view text, const Overrides& overrides,
   find_processes(declarations, translator);
   find_facilities(declarations, translator);
   find_tallies(declarations, translator);
+  note_bodies(declarations, translator);
   translator.names.declare_all(declarations);
   set_initial_values(translator);
   translate_all(declarations, {translator, {}, loaded.model});
@@ -61,6 +62,7 @@ LoadedModel load_model_text(std::string_view text, const Overrides& overrides,
   finish_columns(overrides.record, translator);
   translator.parameters.finish();
   diagnostics.throw_if_any();
+  try_out_bodies(translator);
   find_need_for_until(declarations, *source, overrides.reactions, loaded);
   return loaded;
 }

@@ -82,6 +82,7 @@ struct LoadedModel {
   std::vector<Report> reports;
   std::vector<Plot> plots;
   std::vector<MovingPoint> animation;
+  bool has_bodies = false;
 };
 
 /// Throws ModelFileError for errors in the file or the overrides, and ModelError if the file cannot

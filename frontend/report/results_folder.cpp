@@ -14,12 +14,14 @@ Listener::Row writing_to(OutputFile& file, Listener::Row next) {
 
 }  // namespace
 
-ResultsFolder::ResultsFolder(const std::filesystem::path& path, const Experiment& experiment)
+ResultsFolder::ResultsFolder(const std::filesystem::path& path, const Experiment& experiment,
+                             const BodyFiles::Wanted& wanted)
     : experiment_(experiment),
       folder_(path),
       series_(folder_.open("series.csv")),
       events_(folder_.open("events.csv")),
       replications_(experiment.replications > 1 ? &folder_.open("replications.csv") : nullptr),
+      bodies_(folder_, experiment, wanted),
       summary_(folder_.open("summary.json")) {
   folder_.supersede("summary.json");
   folder_.supersede("replications.csv");
@@ -36,7 +38,12 @@ Listener ResultsFolder::listener(Listener next) {
   next.before_first = [this, prepare = std::move(next.before_first)](Simulation& simulation) {
     log_notes(simulation);
     log_events(simulation);
+    bodies_.start(simulation);
     if (prepare) prepare(simulation);
+  };
+  next.after_first = [this, follow = std::move(next.after_first)](const Run& run) {
+    bodies_.finish(run);
+    if (follow) follow(run);
   };
   next.progress = [this, goes_on = std::move(next.progress)](const Progress& progress) {
     return !folder_.has_failed() && (!goes_on || goes_on(progress));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <saltus/frontend/report/body_files.hpp>
 #include <saltus/frontend/report/output_folder.hpp>
 #include <saltus/frontend/report/summary_json.hpp>
 
@@ -10,7 +11,8 @@ namespace saltus {
 /// OutputError.
 class ResultsFolder {
  public:
-  ResultsFolder(const std::filesystem::path& path, const Experiment& experiment);
+  ResultsFolder(const std::filesystem::path& path, const Experiment& experiment,
+                const BodyFiles::Wanted& wanted = {});
 
   /// A listener that writes the rows, and does all that `next` does. It interrupts the experiment
   /// if the disk fills up. The folder must outlive it.
@@ -27,6 +29,7 @@ class ResultsFolder {
   OutputFile& series_;
   OutputFile& events_;
   OutputFile* replications_;
+  BodyFiles bodies_;
   OutputFile& summary_;
 };
 

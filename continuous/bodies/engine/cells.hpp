@@ -43,7 +43,8 @@ class Cells {
     const std::size_t face = around(cell, axis)[1 + static_cast<std::size_t>(upward)];
     if (axes_ == 1) return copy(slots_.data(), face, out);
     const std::size_t first = axis == 0, second = 2 - axis / 2;
-    return copy_plane(slots_.data(), face, around(cell, first), around(cell, second), axes_ > 2, out);
+    return copy_plane(slots_.data(), face, around(cell, first), around(cell, second), axes_ > 2,
+                      out);
   }
 
   /// Those within `reach` cells along each axis, once each.

@@ -18,7 +18,8 @@ std::uint64_t rank_of(Id id, Id other) {
 }
 
 double time_to_leave_straight(Record& body, const Grid& grid, const State& state) {
-  // Spans are not negative, so the least is found on their bits, with the way out in the last three.
+  // Spans are not negative, so the least is found on their bits, with the way out in the last
+  // three.
   constexpr std::uint64_t way_bits = 7;
   std::uint64_t first = std::bit_cast<std::uint64_t>(infinity);
 #pragma GCC unroll 3
@@ -70,7 +71,8 @@ void Engine::look(Id id, Id* candidates_end) {
   const Id likely_next = queue_.first();
   prefetch(likely_next);
   const bool straight = motion.is_free() && !medium_.has_gravity;
-  double end = now_ + (straight ? time_to_leave_straight(body, grid_, state) : time_to_leave(id, state));
+  double end =
+      now_ + (straight ? time_to_leave_straight(body, grid_, state) : time_to_leave(id, state));
   Next next = Next::crossing;
   if (!motion.is_free() && footings_[id].until <= end) {
     end = footings_[id].until;

@@ -80,11 +80,13 @@ template <bool falling>
     out.velocity[axis] = (falling ? speed + gravity * age : speed) - self.velocity[axis];
   }
   const Mask held = columns[7] < 0;
-  out.reach = reinterpret_cast<Lanes>(reinterpret_cast<Mask>(columns[7] + self.signed_radius) | held);
+  out.reach =
+      reinterpret_cast<Lanes>(reinterpret_cast<Mask>(columns[7] + self.signed_radius) | held);
   skipped |= held;
 }
 
-[[gnu::always_inline]] inline void pose(const Seeker& seeker, const Relative& pair, Quadratic& out) {
+[[gnu::always_inline]] inline void pose(const Seeker& seeker, const Relative& pair,
+                                        Quadratic& out) {
   constexpr double grazing = 256 * epsilon * epsilon;
   const auto& [d, v, reach] = pair;
   const Lanes reach_squared = reach * reach;
@@ -106,7 +108,8 @@ template <bool falling>
   out.square = reinterpret_cast<Lanes>(reinterpret_cast<Mask>(head_on - miss) | ~nears);
 }
 
-[[gnu::always_inline]] inline void solve(const Quadratic& quadratic, const Id* ids, Earliest& first) {
+[[gnu::always_inline]] inline void solve(const Quadratic& quadratic, const Id* ids,
+                                         Earliest& first) {
   Lanes root;
   for (std::size_t lane = 0; lane < scan_width; ++lane) {
     root[lane] = __builtin_sqrt(quadratic.square[lane]);

@@ -51,7 +51,9 @@ class Tournament {
   static Key key_of(double time, std::uint64_t order) {
     return Key{std::bit_cast<std::uint64_t>(time)} << 64 | order;
   }
-  static double time_in(Key key) { return std::bit_cast<double>(static_cast<std::uint64_t>(key >> 64)); }
+  static double time_in(Key key) {
+    return std::bit_cast<double>(static_cast<std::uint64_t>(key >> 64));
+  }
 
   std::size_t leaves_;
   std::vector<Key> nodes_;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <saltus/frontend/language/blocks/compile.hpp>
+#include <saltus/frontend/language/bodies/bodies.hpp>
 #include <saltus/frontend/language/processes/processes.hpp>
 
 namespace saltus::language {
@@ -10,6 +11,7 @@ struct Target {
   Value known;
   Symbol* symbol = nullptr;
   std::vector<Expr> indices;
+  std::function<void(const Expr&)> write;  ///< Set for a member that is assigned by a call.
 };
 
 /// `term` is the name, with its indices.
@@ -32,7 +34,9 @@ Target find_target(const Term& term, const Context& context) {
     }
     return find_element(*member, term.operands[0], context);
   }
-  if (term.kind == Term::Kind::member) return {evaluate(term, context)};
+  if (term.kind == Term::Kind::member) {
+    return {.known = evaluate(term, context), .write = body_writer(term, context)};
+  }
   if (term.kind != Term::Kind::name)
     refuse(term.span, "'{}' cannot be assigned; only a state can", term.span);
   if (const Local* local = context.place.find(term.name)) {
@@ -91,7 +95,9 @@ void compile(const syntax::Assignment& assignment, Context& context) {
                          assignment.targets.size() > 1 ? coder.snapshot(value) : value);
   }
   for (auto& [target, value] : changes) {
-    if (target.symbol != nullptr) {
+    if (target.write) {
+      target.write(value);
+    } else if (target.symbol != nullptr) {
       assign_by_index(*target.symbol, std::move(target.indices), value, context);
     } else if (target.known.number.is_variable()) {  // Else parameters rule out this branch.
       coder.assign(target.known.number.variable(), value);

@@ -7,8 +7,9 @@
 namespace saltus::language {
 
 /// An event's block as an action; no action if the block is empty. `origin` is a word of the event.
+/// `prelude` may write instructions and add local names before the block.
 Action compile_action(const syntax::Block& block, Span origin, const Place& place,
-                      Translator& translator);
+                      Translator& translator, const std::function<void(Context&)>& prelude = {});
 
 /// The same as a routine. `prelude` may write instructions and add local names before the block.
 Routine compile_routine(const syntax::Block& block, Span origin, const Place& place,

@@ -25,7 +25,7 @@ namespace {
 }  // namespace
 
 Action compile_action(const syntax::Block& block, Span origin, const Place& place,
-                      Translator& translator) {
+                      Translator& translator, const std::function<void(Context&)>& prelude) {
   if (block.empty()) return {};
   const bool is_process = survey_routine(block, translator);
   Routine routine = compile_routine(block, origin, place, translator, {});

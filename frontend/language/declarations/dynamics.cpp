@@ -3,6 +3,7 @@
 #include <saltus/continuous/ode/derivative.hpp>
 #include <saltus/core/events/timers.hpp>
 #include <saltus/frontend/language/blocks/compile.hpp>
+#include <saltus/frontend/language/bodies/bodies.hpp>
 #include <saltus/frontend/language/declarations/translate.hpp>
 
 namespace saltus::language {
@@ -96,6 +97,7 @@ void translate(const syntax::Check& claim, const Site& site) {
 }
 
 void translate(const syntax::Event& event, const Site& site) {
+  if (translate_hit(event, site)) return;
   const auto compile = [&](const syntax::Block& block) {
     return compile_action(block, block.empty() ? Span{} : block[0].keyword, site.place,
                           site.translator);

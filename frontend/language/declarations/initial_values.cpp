@@ -1,4 +1,5 @@
 #include <saltus/frontend/language/blocks/compile.hpp>
+#include <saltus/frontend/language/bodies/bodies.hpp>
 #include <saltus/frontend/language/declarations/translate.hpp>
 #include <saltus/frontend/language/processes/processes.hpp>
 #include <unordered_set>
@@ -20,6 +21,7 @@ Quantity initial_value(const Element& element, Translator& translator) {
       refuse(term.span, "the initial value of '{}' is not a number", element.name());
     }
   }
+  read_through_bodies(quantity.reads, translator);
   for (const Variable variable : quantity.reads) {
     const VariableInfo& info = translator.model.info(variable);
     if (variable.id != clock_time.id && info.kind == VariableInfo::Kind::derived && info.moves) {

@@ -14,9 +14,6 @@ struct Site {
   Context context(std::string_view role) const { return {translator, place, role}; }
 };
 
-/// Refuses, by name, all that the grammar has and the engine lacks. Throws ModelFileError.
-void refuse_unsupported(const syntax::Declarations& declarations, Diagnostics& diagnostics);
-
 /// Gives the states their initial values, each after those that it reads.
 void set_initial_values(Translator& translator);
 

@@ -1,3 +1,4 @@
+#include <saltus/frontend/language/bodies/bodies.hpp>
 #include <saltus/frontend/language/processes/processes.hpp>
 #include <saltus/frontend/language/values/evaluate.hpp>
 
@@ -68,6 +69,7 @@ Value Names::define(Element& element) {
       return evaluate(*element.definition, {translator_, element.place, "a 'let'"});
     case Symbol::Kind::resource:
     case Symbol::Kind::store: return define_facility(element, translator_);
+    case Symbol::Kind::body: return define_body(element, translator_);
     case Symbol::Kind::state:
     case Symbol::Kind::mode: break;
   }

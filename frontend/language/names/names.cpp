@@ -30,6 +30,8 @@ void for_each_value(const syntax::Declaration& declaration, const Visit& visit) 
           facility->target, &facility->target, nullptr);
   } else if (const auto* mode = std::get_if<syntax::Mode>(&declaration.form)) {
     visit(Symbol::Kind::mode, mode->target, nullptr, mode);
+  } else if (const auto* body = std::get_if<syntax::Body>(&declaration.form)) {
+    visit(Symbol::Kind::body, body->target, &body->target, nullptr);
   }
 }
 

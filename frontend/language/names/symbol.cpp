@@ -41,8 +41,8 @@ std::string element_name(Span name, const Index& index, std::size_t rank) {
 std::string Element::name() const { return element_name(symbol->name, index, symbol->rank); }
 
 std::string_view Symbol::description() const {
-  constexpr std::string_view descriptions[] = {"a parameter", "a state",    "a 'let'",
-                                               "a mode",      "a resource", "a store"};
+  constexpr std::string_view descriptions[] = {"a parameter", "a state", "a 'let'", "a mode",
+                                               "a resource",  "a store", "a body"};
   return descriptions[static_cast<std::size_t>(kind)];
 }
 

@@ -47,7 +47,7 @@ struct Element {
 
 /// A name among the values, with all its elements.
 struct Symbol {
-  enum class Kind : std::uint8_t { param, state, let, mode, resource, store };
+  enum class Kind : std::uint8_t { param, state, let, mode, resource, store, body };
 
   Kind kind;
   Span name;  ///< Where it is first declared.

@@ -27,6 +27,7 @@ const Builtin* find_builtin(Span name) {
     for (const Builtin& builtin : group) known.push_back(builtin.name);
   }
   const std::string hint = name == "ln"    ? "; the natural logarithm is 'log'"
+                           : name == "hit" ? "; it stands only alone after 'when'"
                            : name == "pow" ? "; write a^b"
                                            : did_you_mean(name, known);
   refuse(name, "unknown function '{}'{}", name, hint);

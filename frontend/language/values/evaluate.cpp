@@ -2,6 +2,7 @@
 #include <array>
 #include <list>
 #include <numbers>
+#include <saltus/frontend/language/bodies/bodies.hpp>
 #include <saltus/frontend/language/processes/processes.hpp>
 #include <saltus/frontend/language/values/evaluate.hpp>
 #include <utility>
@@ -139,6 +140,10 @@ void check_all_names(std::span<const Term> terms, const Context& context) {
       refuse(term.span, "'{0}' is {1}, not a number; name a member, such as {0}.{2}", term.span,
              symbol->description(), symbol->kind == Symbol::Kind::store ? "size" : "queue");
     }
+    if (symbol->kind == Symbol::Kind::body) {
+      refuse(term.span, "'{0}' is a body, not a number; name a member, such as {0}.{1}", term.span,
+             term.name == "world" ? "kinetic" : "x");
+    }
     return pick_from_symbol(*symbol, indices, term, context);
   }
   if (term.name != "pi") refuse_unknown_name(term, context);
@@ -174,6 +179,7 @@ void check_all_names(std::span<const Term> terms, const Context& context) {
 [[gnu::noinline]] Value evaluate_member(const Term& term, const Context& context) {
   if (std::optional<Value> value = evaluate_facility_member(term, context))
     return std::move(*value);
+  if (std::optional<Value> value = body_member(term, context)) return std::move(*value);
   check_names(term.operands[0], context);
   refuse(term.name, "'{}' has no member '{}'", term.operands[0].span, term.name);
 }
@@ -249,6 +255,8 @@ void check_names(const Term& term, const Context& context) {
   } else if (term.kind == Kind::call) {
     check_function(term, context);
     if (term.name == "count") return;
+  } else if (term.kind == Kind::member && operands[0].span == "world") {
+    return;
   } else if (term.kind == Kind::comprehension) {
     const auto inner = std::make_unique<Context>(context);
     inner->place = context.place.with(term.name, {});

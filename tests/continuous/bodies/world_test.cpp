@@ -1,5 +1,4 @@
 #include <saltus/continuous/continuous.hpp>
-#include <sstream>
 
 #include "arena.hpp"
 
@@ -152,14 +151,13 @@ TEST(World, WritesTheCollisionLogAndExtendedXyz) {
   arena.world.ball("=cue, white", {.position = {1, 2}, .velocity = {2, 0}, .radius = 0.5});
   arena.world.ball("gone", {.position = {3, 2}, .radius = 0.5, .present = false});
   Simulation run(arena.model);
-  std::ostringstream log, frames;
-  log_collisions(run, log);
+  std::string log;
+  log_collisions(run, [&](std::string_view line) { log += line; });
   run.run_until(4);
-  write_xyz(run, frames);
   EXPECT_EQ(
-      log.str(),
+      log,
       "time,first,second,impulse,x,y,z,nx,ny,nz\n3.25,\"'=cue, white\",edge,4,7.5,2,0,-1,0,0\n");
-  EXPECT_EQ(frames.str(),
+  EXPECT_EQ(xyz_frame(run),
             "1\nLattice=\"8 0 0 0 4 0 0 0 1\" pbc=\"F F F\" "
             "Properties=species:S:1:pos:R:3:velo:R:3:radius:R:1:mass:R:1:id:I:1 Time=4\n"
             "=cue,_white 6 2 0 -2 0 0 0.5 1 1\n");
