@@ -1,6 +1,6 @@
 #pragma once
 
-// All that a model of processes, queues and curves needs.
+// All that a model of processes, queues, reactions and curves needs.
 
 #include <saltus/continuous/continuous.hpp>
 #include <saltus/core/observers/notes.hpp>
@@ -8,5 +8,6 @@
 #include <saltus/discrete/processes/attributes.hpp>
 #include <saltus/discrete/processes/signal.hpp>
 #include <saltus/discrete/processes/watch.hpp>
+#include <saltus/discrete/reactions/reactions.hpp>
 #include <saltus/discrete/resources/resource.hpp>
 #include <saltus/discrete/resources/store.hpp>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <saltus/discrete/processes/actor.hpp>
 #include <saltus/discrete/resources/claim.hpp>
 #include <saltus/discrete/resources/level.hpp>

@@ -28,7 +28,7 @@ Action compile_action(const syntax::Block& block, Span origin, const Place& plac
                       Translator& translator, const std::function<void(Context&)>& prelude) {
   if (block.empty()) return {};
   const bool is_process = survey_routine(block, translator);
-  Routine routine = compile_routine(block, origin, place, translator, {});
+  Routine routine = compile_routine(block, origin, place, translator, prelude);
   if (is_process) return as_process(std::move(routine), origin, translator);
   return routine;
 }
