@@ -24,7 +24,10 @@ function(saltus_add_layer layer)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(saltus_${layer} STATIC ${sources})
   add_library(saltus::${layer} ALIAS saltus_${layer})
-  set_target_properties(saltus_${layer} PROPERTIES EXPORT_NAME ${layer})
+  # A layer may end up in a shared library, as it does for Python, and be no slower for it.
+  set_target_properties(saltus_${layer} PROPERTIES
+    EXPORT_NAME ${layer} POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(saltus_${layer} PRIVATE -fno-semantic-interposition)
   target_compile_features(saltus_${layer} PUBLIC cxx_std_20)
   target_include_directories(saltus_${layer} PUBLIC
     $<BUILD_INTERFACE:${headers}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
