@@ -74,7 +74,8 @@ struct Epidemic {
     }
   }
 
-  /// Pearson's chi-square against the chances, in standard deviations above its mean.
+  /// Pearson's chi-square against the chances, as the normal deviate that is as unlikely. With so
+  /// few bins it is skewed, which Wilson and Hilferty's cube root undoes.
   double misfit(const Eigen::VectorXd& chances) const {
     std::vector<double> seen(state_count);
     for (std::uint64_t replication = 0; replication < runs; ++replication) {
@@ -94,7 +95,8 @@ struct Epidemic {
       ++freedom;
       expected = found = 0;
     }
-    return (chi_square - freedom) / std::sqrt(2 * freedom);
+    const double variance = 2 / (9 * freedom);
+    return (std::cbrt(chi_square / freedom) - 1 + variance) / std::sqrt(variance);
   }
 
   Model model;
