@@ -21,10 +21,11 @@ struct Mayhem {
     latest = run.now();
   }
 
+  // Only the head of a queue displaces, and only a worse key, so most requests must try to.
   Request request_for(std::size_t machine) {
     return {.units = draw(1, 3),
-            .key = draw(0, 3),
-            .preempt = machine < 2 && random.bernoulli(0.5),
+            .key = draw(0, 5),
+            .preempt = machine < 2 && random.bernoulli(0.8),
             .timeout = random.bernoulli(0.5) ? draw(0, 3) : infinity};
   }
 
@@ -132,7 +133,9 @@ TEST(Mayhem, TimeNeverRunsBackNothingIsLostAndEachUnitIsReleasedOnce) {
     }
     interrupted += mayhem.interrupted;
   }
-  EXPECT_GT(std::min({displaced, gave_up, interrupted}), 200);
+  EXPECT_GT(displaced, 200);
+  EXPECT_GT(gave_up, 200);
+  EXPECT_GT(interrupted, 200);
 }
 
 }  // namespace
