@@ -1,14 +1,11 @@
 #pragma once
 
-#include <saltus/core/experiments/experiment.hpp>
-#include <saltus/frontend/report/queues.hpp>
-#include <string>
-#include <vector>
+#include <saltus/frontend/report/tables.hpp>
 
 namespace saltus {
 
 /// Rows of cells as indented lines, with the columns lined up. Rows may differ in length.
-std::string aligned(const std::vector<std::vector<std::string>>& rows);
+std::string aligned(const Cells& rows);
 
 /// The results for a person to read: how the run ended, its reports, and its events.
 std::string summary_text(std::string_view model, const Experiment& experiment,
