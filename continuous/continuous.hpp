@@ -6,6 +6,7 @@
 #include <saltus/continuous/guards/check.hpp>
 #include <saltus/continuous/guards/when.hpp>
 #include <saltus/continuous/ode/derivative.hpp>
+#include <saltus/continuous/triggers/trigger.hpp>
 #include <saltus/core/events/timers.hpp>
 #include <saltus/core/expression/table.hpp>
 #include <saltus/core/mode.hpp>

@@ -72,6 +72,7 @@ class Delay final : public SampledSource {
 
  private:
   static constexpr std::size_t most_pieces_in_a_fit = 64;
+  static constexpr int most_rounds = 200;
 
   std::vector<const Track*> sources() const override { return {&source_.track()}; }
 
@@ -132,23 +133,33 @@ class Delay final : public SampledSource {
     Expansion lag(kernel, lag_input_);
     const Time now = kernel.time();
     // The source's own steps are no news to a piece that reads only its past.
-    if (lag.end() <= now || (!starting && now < piece_end_ && lag.end() == lag_end_ &&
-                             lag.value(piece_end_) == last_lag_)) {
+    if (lag.end() <= now || (!starting && !reads_ahead_ && now < piece_end_ &&
+                             lag.end() == lag_end_ && lag.value(piece_end_) == last_lag_)) {
       return;
     }
     double length = std::min(lag_, lag.end() - now);
     while (length > resolution_at(now) && !(lag.bounds(now, length).low >= length)) length /= 2;
-    if (length <= resolution_at(now) && length < lag.end() - now) {
-      kernel.fail(Failure::invalid, fmt::format("the lag of '{}' vanishes at t = {}; one that "
-                                                "varies must stay above 0",
-                                                name_, kernel.now()));
-    }
+    reads_ahead_ = length <= resolution_at(now) && length < lag.end() - now;
+    const Time limit = reads_ahead_ ? end_of_source(kernel) : now + length;
+    if (reads_ahead_ && limit <= now) return;  // The source is about to publish.
     const auto past = [&](double age) { return past_value(now + age + -lag.value(now + age)); };
-    publish_samples(kernel, past, std::min(now + length, lag.end()), kernel.options().tolerance,
-                    change);
+    publish_samples(kernel, past, std::min(limit, lag.end()), kernel.options().tolerance, change);
     piece_end_ = track_.segment.end;
     lag_end_ = lag.end();
     last_lag_ = lag.value(piece_end_);
+  }
+
+  /// Where the lag vanishes, the source's present segment is read. If the source reads this curve
+  /// in turn, each has the other predict again without end.
+  Time end_of_source(Kernel& kernel) {
+    rounds_ = std::exchange(wave_, kernel.wave()) == kernel.wave() ? rounds_ + 1 : 0;
+    if (rounds_ > most_rounds) {
+      kernel.fail(Failure::invalid,
+                  fmt::format("the lag of '{}' vanishes at t = {}; one that varies must stay above "
+                              "0 where a curve depends on its own past",
+                              name_, kernel.now()));
+    }
+    return kernel.segment(source_.track()).end;
   }
 
   Inputs lag_input_;
@@ -160,6 +171,9 @@ class Delay final : public SampledSource {
   double lag_ = 0;
   double last_lag_ = 0;  ///< At the end of the piece.
   std::uint64_t first_wave_ = 0;
+  std::uint64_t wave_ = 0;  ///< In which it last read ahead, `rounds_` times.
+  int rounds_ = 0;
+  bool reads_ahead_ = false;
   const Plan& plan_;
   const Instance& instance_;
 };

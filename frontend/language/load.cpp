@@ -5,6 +5,7 @@
 #include <saltus/frontend/language/processes/processes.hpp>
 #include <saltus/frontend/language/syntax/parse.hpp>
 #include <saltus/frontend/language/syntax/walk.hpp>
+#include <saltus/frontend/sbml/load.hpp>
 
 namespace saltus {
 namespace {
@@ -40,6 +41,7 @@ void find_need_for_until(const language::syntax::Declarations& declarations,
 
 LoadedModel load_model_text(std::string_view text, const Overrides& overrides,
                             const std::filesystem::path& path) {
+  if (sbml::is_sbml(text, path)) return sbml::load(text, overrides, path);
   using namespace language;
   const auto source = std::make_shared<const Source>(path.string(), text);
   Diagnostics diagnostics(*source);

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <saltus/frontend/sbml/translation/libsbml.hpp>
+
+namespace saltus::sbml {
+
+/// Refuses an import that is not a local file of sound SBML. Gives whether there are any.
+bool check_imports(::SBMLDocument& document, const std::filesystem::path& path);
+
+/// Writes the submodels of a document that was read from `path` out into its model.
+void flatten(::SBMLDocument& document, const std::filesystem::path& path);
+
+}  // namespace saltus::sbml
