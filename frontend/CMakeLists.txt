@@ -7,7 +7,8 @@ target_link_libraries(saltus_frontend PRIVATE
 set_source_files_properties(report/summary_json.cpp PROPERTIES
   COMPILE_DEFINITIONS SALTUS_VERSION="${PROJECT_VERSION}")
 # These run once and are slow to optimise.
-set_source_files_properties(cli/arguments.cpp report/summary_json.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(cli/arguments.cpp report/comparison_files.cpp
+  report/summary_json.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # libSBML's own CMake files need the headers of libraries that we never include.
 find_path(SBML_INCLUDE_DIR sbml/packages/comp/extension/CompExtension.h)

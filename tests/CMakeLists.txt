@@ -25,6 +25,8 @@ if(TARGET saltus)
   add_dependencies(frontend_tests saltus)
   set_source_files_properties(frontend/cli/program_test.cpp PROPERTIES
     COMPILE_DEFINITIONS SALTUS_PROGRAM="$<TARGET_FILE:saltus>")
+  set_source_files_properties(frontend/cli/compare_test.cpp PROPERTIES
+    COMPILE_DEFINITIONS SALTUS_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 endif()
 
 # This one spends its time in inline code.

@@ -32,6 +32,20 @@ double to_positive(const std::string& option, const std::string& text) {
   return number;
 }
 
+std::vector<double> to_lengths(const std::string& option, const std::string& text) {
+  std::vector<double> lengths;
+  for (const std::string& part : CLI::detail::split(text, ',')) {
+    lengths.push_back(to_positive(option, CLI::detail::trim_copy(part)));
+  }
+  return lengths;
+}
+
+/// Takes 0.01 or 1%.
+double to_share(const std::string& option, const std::string& text) {
+  if (!text.ends_with('%')) return to_positive(option, text);
+  return to_positive(option, text.substr(0, text.size() - 1)) / 100;
+}
+
 /// Takes 1e6, and does not take 010 for eight.
 std::uint64_t to_whole(const std::string& option, const std::string& text) {
   if (std::uint64_t whole = 0; read(text, whole)) return whole;
@@ -92,13 +106,39 @@ class Declarations {
                const auto read = to_choice<int>({"ode", "exact", "leap", "adaptive"});
                reactions = static_cast<Treatment>(1 + read("--reactions", text));
              });
+  }
+
+  void add_slice_options() {
     CLI::Option* slice =
         add("--slice", "DT", "Advance in ticks of DT, not from event to event", to_positive,
             [](Experiment& it, double length) { it.options.slice = length; });
-    add("--stepper", "rk4|euler", "The step that ODEs take on each tick",
-        to_choice<FixedMethod>({"rk4", "euler"}),
-        [](Experiment& it, FixedMethod stepper) { it.options.stepper = stepper; })
-        ->needs(slice);
+    add_stepper()->needs(slice);
+  }
+
+  void add_comparison_options() {
+    CLI::Option* stepper = add_stepper();
+    group_ = "Comparison";
+    CLI::Option* slices = add_text("--slices", "A,B", "The slices to try (default: a range)",
+                                   [&slices = arguments_.slices](const std::string& text) {
+                                     slices = to_lengths("--slices", text);
+                                   });
+    CLI::Option* accuracy = add_text("--accuracy", "X", "The error to accept (default: 1%)",
+                                     [&accuracy = arguments_.accuracy](const std::string& text) {
+                                       accuracy = to_share("--accuracy", text);
+                                     });
+    add_text("--budget", "SECONDS", "The most CPU time (default: 20; no limit with --slices)",
+             [&budget = arguments_.budget](const std::string& text) {
+               budget = to_positive("--budget", text);
+             });
+    command_.add_flag("--event-lists", arguments_.event_lists, "Compare event lists, not slices")
+        ->group(group_)
+        ->excludes(slices, accuracy, stepper);
+    add_replication_options();
+    group_ = "Output";
+    add_text("--out", "DIR", "Write compare.csv and summary.json there",
+             [&out = arguments_.out](const std::string& text) { out = text; });
+    command_.add_flag("--json", arguments_.json, "Print summary.json and nothing else")
+        ->group(group_);
   }
 
   void add_replication_options() {
@@ -146,6 +186,12 @@ class Declarations {
   }
 
  private:
+  CLI::Option* add_stepper() {
+    return add("--stepper", "rk4|euler", "The step that ODEs take on each tick",
+               to_choice<FixedMethod>({"rk4", "euler"}),
+               [](Experiment& it, FixedMethod stepper) { it.options.stepper = stepper; });
+  }
+
   CLI::Option* add_text(const char* name, const char* value, const char* help,
                         const std::function<void(const std::string&)>& take) {
     return command_.add_option_function<std::string>(name, take, help)
@@ -183,11 +229,14 @@ Arguments parse_arguments(std::span<const std::string> words) {
     Declarations declarations(*command, arguments);
     declarations.add_model_options();
     declarations.add_method_options();
+    if (verb != Arguments::Verb::compare) declarations.add_slice_options();
     return declarations;
   };
   Declarations run = declare(Arguments::Verb::run, "run", "Run a model, once or many times");
   run.add_replication_options();
   run.add_output_options();
+  declare(Arguments::Verb::compare, "compare", "Set next event beside time slicing")
+      .add_comparison_options();
   declare(Arguments::Verb::explain, "explain", "Show each block's method and each guard's inputs");
 
   if (words.empty() || !words.front().starts_with('-')) {

@@ -11,7 +11,7 @@ namespace saltus::cli {
 
 /// What a command line asks for.
 struct Arguments {
-  enum class Verb { print, run, explain };
+  enum class Verb { print, run, compare, explain };
 
   Verb verb = Verb::print;
   std::string text;  ///< What `print` prints: the help or the version.
@@ -20,6 +20,11 @@ struct Arguments {
   Overrides overrides;
   /// Each option's change to the experiment that the model file describes.
   std::vector<std::function<void(Experiment&)>> changes;
+
+  std::vector<double> slices;
+  std::optional<double> accuracy;
+  std::optional<double> budget;
+  bool event_lists = false;
 
   std::optional<std::string> out;
   bool collisions = false;

@@ -8,6 +8,7 @@ namespace {
 Exit dispatch(const Arguments& arguments, const Console& console) {
   switch (arguments.verb) {
     case Arguments::Verb::run: return run(arguments, console);
+    case Arguments::Verb::compare: return compare(arguments, console);
     case Arguments::Verb::explain: return explain(arguments, console);
     case Arguments::Verb::print: console.out << arguments.text;
   }
