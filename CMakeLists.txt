@@ -36,6 +36,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   set_property(SOURCE ${steppers} APPEND PROPERTY COMPILE_OPTIONS -Wno-maybe-uninitialized)
 endif()
 saltus_add_layer(discrete saltus::continuous)
+# Packing the clock and the draws into one vector makes each wait for the other.
+set_source_files_properties(discrete/reactions/inner_loop.cpp PROPERTIES
+  COMPILE_OPTIONS -fno-tree-slp-vectorize)
 if(SALTUS_FRONTEND)
   add_subdirectory(frontend)
 endif()

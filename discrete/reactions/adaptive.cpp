@@ -8,13 +8,17 @@
 namespace saltus::reactions {
 namespace {
 
-/// A count that a flow leaves this near to a whole number is off only by the integrator's error.
-constexpr double integration_error = 1e-3;
-
 struct Switchable {
+  /// One of its states.
+  struct Need {
+    Variable count, large;
+    double least_left;     ///< The lowest at which reactions can leave it as it turns small.
+    double most_rounding;  ///< The most by which the ends of its flows can move it.
+  };
+
   Variable flowing, extent;
   std::vector<Reaction::Transfer> transfers;  ///< Its label's count among them.
-  std::vector<Variable> needs;                ///< For each of its states, whether that is large.
+  std::vector<Need> needs;
 };
 
 double round_without_bias(double value, Random& random) {
@@ -30,7 +34,7 @@ class Census final : public Component {
     Variable count, large;
     bool is_whole;  ///< Only reactions move it, so it stands for individuals.
     Stream stream;
-    std::vector<std::shared_ptr<const Switchable>> reactions;
+    std::vector<std::shared_ptr<Switchable>> reactions;
   };
 
   Census(Instance& instance, const Plan& plan)
@@ -53,6 +57,9 @@ class Census final : public Component {
     Run& run = kernel.run();
     if (should_be_large_.holds() != is_large()) {
       kernel.hold(large_, is_large() ? 0 : 1);
+      for (const auto& reaction : plan_.reactions) {
+        if (is_overruled(run, *reaction)) run.set(reaction->extent, 0);
+      }
       for (const auto& reaction : plan_.reactions) choose_form(run, *reaction);
     }
     if (needs_rounding(kernel)) {
@@ -72,9 +79,17 @@ class Census final : public Component {
     return std::abs(count - std::round(count)) > 1e-13;
   }
 
+  // An event that says how few are left has the last word: rounding the flow must not add to them.
+  static bool is_overruled(const Run& run, const Switchable& reaction) {
+    return std::any_of(reaction.needs.begin(), reaction.needs.end(), [&](const auto& need) {
+      const double count = run[need.count];
+      return count < need.least_left && (count == std::round(count) || count < need.most_rounding);
+    });
+  }
+
   void choose_form(Run& run, const Switchable& reaction) const {
     const bool flows = std::all_of(reaction.needs.begin(), reaction.needs.end(),
-                                   [&](Variable large) { return run[large] != 0; });
+                                   [&](const auto& need) { return run[need.large] != 0; });
     if (!flows && run[reaction.flowing] != 0) finish_flow(run, reaction);
     run.set(run.track(reaction.flowing), flows ? 1 : 0);
   }
@@ -88,7 +103,8 @@ class Census final : public Component {
     for (const auto& [state, amount] : reaction.transfers) {
       const double count = run[state] + amount * rest;
       const double whole = std::round(count);
-      run.set(run.track(state), std::abs(count - whole) < integration_error ? whole : count);
+      const double drift = std::min(1e-12 * (std::abs(amount * extent) + std::abs(count)), 1e-3);
+      run.set(run.track(state), std::abs(count - whole) < drift ? whole : count);
     }
   }
 
@@ -145,7 +161,6 @@ void compile_switching(Compiler& compiler, const std::deque<Reaction>& all,
       count.all_jumps += std::abs(amount);
       count.plan.is_whole =
           (count.plan.reactions.size() == 1 || count.plan.is_whole) && amount == std::round(amount);
-      switchable->needs.push_back(count.plan.large);
     }
   }
   for (auto& [id, count] : counts) {
@@ -153,6 +168,10 @@ void compile_switching(Compiler& compiler, const std::deque<Reaction>& all,
     const double low = std::max(small_count * std::max(count.largest_jump, 1.0), count.all_jumps);
     plan.count = {id};
     plan.stream = stream;
+    for (const auto& reaction : plan.reactions) {
+      const double least_left = low - std::max(count.largest_jump, 1.0);
+      reaction->needs.push_back({plan.count, plan.large, least_left, count.all_jumps});
+    }
     plan.is_whole &= equations.term_count(plan.count) == plan.reactions.size();
     plan.binding = Condition::compile(compiler, plan.count >= select(plan.large, low, 2 * low), 1);
     compiler.add<Census>(std::move(plan));

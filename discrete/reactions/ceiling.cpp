@@ -16,9 +16,10 @@ constexpr double longest_window = 1e300;
 }  // namespace
 
 // It is passive: the network's booking keeps the run alive for as long as a jump can come.
-Ceiling::Ceiling(Instance& instance, const Binding& factor, Inbox& inbox, std::uint32_t slot)
-    : Source({.stage = Stage::conditions, .passive = true, .ticks = true}, inbox, slot),
-      inputs_(instance, *this, factor),
+Ceiling::Ceiling(Instance& instance, const Plan& plan, Inbox& inbox)
+    : Source({.stage = Stage::conditions, .passive = true, .ticks = true}, inbox, plan.slot),
+      inputs_(instance, *this, plan.binding),
+      turned_(instance.claim(plan.turned)),
       tolerance_(instance.kernel().options().tolerance) {}
 
 void Ceiling::predict(Kernel& kernel, Change /*change*/) {
@@ -31,7 +32,7 @@ void Ceiling::predict(Kernel& kernel, Change /*change*/) {
              });
   Window window{0, infinity};
   if (is_flat_) {
-    window.bound = inputs_.evaluate(kernel)[inputs_.shape().tape().output(0)];
+    window.bound = present_value(kernel);
     peak_ = std::fmax(peak_, window.bound);
     if (window.bound <= 0 && window.bound >= -slack()) {
       window.bound = kernel.is_sliced() || limit != never ? dormant : 0;
@@ -42,7 +43,8 @@ void Ceiling::predict(Kernel& kernel, Change /*change*/) {
   }
   end_ = std::min(start_ + window.length, limit);
   kernel.book(*this, end_ < limit ? end_ : never);  // At its input's end, that input wakes it.
-  announce(kernel, window.bound);
+  bound_ = window.bound;
+  announce(kernel, turned_.constant == 0 ? bound_ : -bound_);
 }
 
 void Ceiling::fire(Kernel& kernel) {
@@ -52,9 +54,9 @@ void Ceiling::fire(Kernel& kernel) {
 }
 
 bool Ceiling::keeps(Kernel& kernel, Random& random) {
-  if (is_flat_) return value() != dormant;
-  const double factor = inputs_.evaluate(kernel)[inputs_.shape().tape().output(0)];
-  if (random.uniform() < factor / value()) return true;
+  if (is_flat_) return bound_ != dormant;
+  const double factor = present_value(kernel);
+  if (random.uniform() < factor / bound_) return true;
   if (std::isnan(factor) || ++refusals_ == most_refusals) {
     window_ = std::min(window_, end_ - start_) / 2;
     refusals_ = 0;
@@ -63,13 +65,19 @@ bool Ceiling::keeps(Kernel& kernel, Random& random) {
   return false;
 }
 
+bool Ceiling::turn_over(Kernel& kernel) {
+  if (!(bound_ > 0 && present_value(kernel) <= slack())) return false;
+  kernel.hold(turned_, 1 - turned_.constant);
+  return true;
+}
+
 Ceiling::Shares Ceiling::shares(Kernel& kernel, double length) {
-  if (is_flat_ || value() == 0) return {};
+  if (is_flat_ || bound_ == 0) return {};
   Expansion factor(kernel, inputs_);
   const Time& now = kernel.time();
-  const auto share = [&](const Time& time) { return std::max(factor.value(time) / value(), 0.0); };
+  const auto share = [&](const Time& time) { return std::max(factor.value(time) / bound_, 0.0); };
   return {share(now), share(now + length),
-          2 * factor.bounds(now, length).radius() / std::abs(value())};
+          2 * factor.bounds(now, length).radius() / std::abs(bound_)};
 }
 
 Ceiling::Window Ceiling::choose_window(Expansion& factor, const Time& now, double available) {
@@ -107,6 +115,10 @@ std::optional<Ceiling::Window> Ceiling::try_window(Expansion& factor, const Time
   if (!is_negative) patch.terms[0] += 2 * margin;
   const double reach = std::min(first_root(patch.polynomial(), patch.limit), patch.limit);
   return Window{is_negative ? range.low : positive.bound, reach * patch.unit};
+}
+
+double Ceiling::present_value(Kernel& kernel) const {
+  return inputs_.evaluate(kernel)[inputs_.shape().tape().output(0)];
 }
 
 // An integrated curve that settles on 0 strays below it by its tolerance.

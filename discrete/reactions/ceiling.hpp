@@ -30,8 +30,6 @@ class Source : public Component {
     kernel.touch(inbox_.reader, Change::jump);
   }
 
-  double value() const { return value_; }
-
  private:
   Inbox& inbox_;
   double value_ = 0;
@@ -44,7 +42,13 @@ class Source : public Component {
 /// (Lewis and Shedler) is exact however loose the bound, so windows only decide the cost.
 class Ceiling final : public Source {
  public:
-  Ceiling(Instance& instance, const Binding& factor, Inbox& inbox, std::uint32_t slot);
+  struct Plan {
+    Binding binding;  ///< The factor, negated while `turned` is 1.
+    Variable turned;
+    std::uint32_t slot = 0;
+  };
+
+  Ceiling(Instance& instance, const Plan& plan, Inbox& inbox);
 
   void predict(Kernel& kernel, Change change) override;
   void fire(Kernel& kernel) override;
@@ -52,6 +56,10 @@ class Ceiling final : public Source {
 
   /// Whether to keep a jump that is proposed now.
   bool keeps(Kernel& kernel, Random& random);
+
+  /// A factor at 0 is bounded as about to be positive. If the rest of its rate is negative, this
+  /// has it bounded the other way. False if it is not at 0.
+  bool turn_over(Kernel& kernel);
 
   /// How long the bound still holds.
   double time_left(const Kernel& kernel) const { return end_ - kernel.time(); }
@@ -72,10 +80,13 @@ class Ceiling final : public Source {
   Window choose_window(Expansion& factor, const Time& now, double available);
   std::optional<Window> try_window(Expansion& factor, const Time& now, double length) const;
   double slack() const;
+  double present_value(Kernel& kernel) const;
 
   Inputs inputs_;
+  Track& turned_;
   const Tolerance& tolerance_;
   Time start_, end_ = never;
+  double bound_ = 0;
   double window_ = 1;
   double peak_ = 0;
   int refusals_ = 0;

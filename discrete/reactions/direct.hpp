@@ -31,19 +31,25 @@ inline double lower_of(double a, double b) { return std::min(a, b); }
 inline std::size_t one_if_at_most(double a, double b) { return a <= b ? 1 : 0; }
 
 /// A small network's running sums of rates, which are all worked out again after each jump.
-template <class Number>
+/// If the number of reactions is fixed, the sums stay in registers.
+template <class Number, std::size_t reactions = std::dynamic_extent>
 struct Scan {
+  using Sums =
+      std::conditional_t<reactions == std::dynamic_extent, Number*, std::array<Number, reactions>>;
+
   std::span<const RateCode::Step> steps;
-  std::span<const RateCode::Product> products;
+  std::span<const RateCode::Product, reactions> products;
   Number* slots;
-  Number* sums;
+  Sums sums;
   Number least;  ///< The lowest rate.
 
   /// Gives the total.
   [[gnu::always_inline]] Number add_up() {
     for (const RateCode::Step& step : steps) slots[step.out] = step(slots);
     Number total = least = products[0](slots);
-    for (std::size_t i = 1; i < products.size(); ++i) {
+    const std::size_t count = products.size();
+#pragma GCC unroll 4
+    for (std::size_t i = 1; i < count; ++i) {
       const Number rate = products[i](slots);
       sums[i - 1] = total;
       total = total + rate;

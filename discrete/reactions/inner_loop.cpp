@@ -9,58 +9,122 @@ namespace {
 /// Moving a run into a lane and back costs about what this many jumps save there.
 constexpr double jumps_worth_a_lane = 24;
 
-/// What both engines share. The stream is a copy, which lets it stay in registers.
+using Pair = double __attribute__((vector_size(16)));
+
+Pair pair_at(const double* first) { return Pair{first[0], first[1]}; }
+Pair lower_of(Pair a, Pair b) { return b < a ? b : a; }
+
+void store(Pair pair, double* first) {
+  first[0] = pair[0];
+  first[1] = pair[1];
+}
+
+/// What all engines share.
 struct Draws {
-  Random random;
+  Random& random;
   double horizon;
 
-  void draw(Pending<double>& next) {
+  [[gnu::always_inline]] void draw(Pending<double>& next) {
     next.hazard = random.exponential();
     next.pick = random.uniform();
   }
 };
 
-}  // namespace
-
-class Network::ScanEngine : public Scan<double>, public Draws {
- public:
-  ScanEngine(Network& network, double until, std::uint32_t watched)
-      : Scan(network.rates_.scan()),
-        Draws{*network.random_, until},
-        rows_(network.plan_.rows.data()),
-        width_(network.plan_.code.row_width),
-        watched_(watched) {}
-
+template <std::size_t reactions>
+struct Scanner : Scan<double, reactions>, Draws {
   bool admits(double total, double due) const {
-    return due < horizon && least >= 0 && total < infinity;
+    return due < horizon && this->least >= 0 && total < infinity;
   }
+};
 
-  // Adding a whole row needs no branch, and no store whose address waits for the choice.
+/// Adding a whole row of gains needs no branch, and no store whose address waits for the choice.
+struct RowEngine : Scanner<std::dynamic_extent> {
+  const double* rows;
+  std::size_t width;
+  std::uint32_t watched;  ///< A bit for each reaction.
+
   bool take(double target) {
     const std::size_t index = find(target);
-    const double* row = rows_ + index * width_;
+    const double* row = rows + index * width;
     Pair lowest{};
-    for (std::size_t i = 0; i < width_; i += 2) {
-      const Pair counts = pair_at(slots + i) + pair_at(row + i);
-      lowest = counts < lowest ? counts : lowest;
+    for (std::size_t i = 0; i < width; i += 2) {
+      lowest = lower_of(lowest, pair_at(slots + i) + pair_at(row + i));
     }
-    if ((watched_ >> index & 1) != 0 || lowest[0] + lowest[1] < 0) return false;
-    for (std::size_t i = 0; i < width_; i += 2) {
-      const Pair counts = pair_at(slots + i) + pair_at(row + i);
-      slots[i] = counts[0];
-      slots[i + 1] = counts[1];
+    if ((watched >> index & 1) != 0 || lowest[0] + lowest[1] < 0) return false;
+    for (std::size_t i = 0; i < width; i += 2) {
+      store(pair_at(slots + i) + pair_at(row + i), slots + i);
     }
+    return true;
+  }
+};
+
+/// Each jump waits for the one before, so the delay from rates to counts sets the speed. With very
+/// few reactions it is shortest if every outcome is made ready in registers, and masks pick one.
+template <std::size_t reactions, std::size_t pairs>
+class MaskEngine : public Scanner<reactions> {
+ public:
+  explicit MaskEngine(const RowEngine& given)
+      : Scanner<reactions>{{given.steps, given.products.first<reactions>(), given.slots}, given} {
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < pairs; ++i) {
+      counts_[i] = pair_at(given.slots + 2 * i);
+#pragma GCC unroll 4
+      for (std::size_t index = 0; index < reactions; ++index) {
+        // A watched jump is refused as one that takes too much.
+        rows_[index][i] = (given.watched >> index & 1) != 0
+                              ? Pair{-infinity, -infinity}
+                              : pair_at(given.rows + 2 * (index * pairs + i));
+      }
+    }
+  }
+
+  [[gnu::always_inline]] bool take(double target) {
+    Pair lowest{};
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < pairs; ++i) {
+      Pair outcome = counts_[i] + rows_[0][i];
+#pragma GCC unroll 4
+      for (std::size_t index = 1; index < reactions; ++index) {
+        const double sum = this->sums[index - 1];
+        outcome = Pair{sum, sum} <= Pair{target, target} ? counts_[i] + rows_[index][i] : outcome;
+      }
+      lowest = lower_of(lowest, counts_[i] = outcome);
+    }
+    if (lowest[0] + lowest[1] < 0) return false;
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < pairs; ++i) store(counts_[i], this->slots + 2 * i);
     return true;
   }
 
  private:
-  using Pair = double __attribute__((vector_size(16)));
-  static Pair pair_at(const double* first) { return Pair{first[0], first[1]}; }
-
-  const double* rows_;
-  std::size_t width_;
-  std::uint32_t watched_;  ///< A bit for each reaction.
+  std::array<Pair, pairs> counts_;
+  std::array<std::array<Pair, pairs>, reactions> rows_;
 };
+
+template <class Engine>
+[[gnu::noinline]] std::size_t jump_with(const auto& given, Pending<double>& pending,
+                                        std::size_t most) {
+  Engine engine(given);
+  Pending<double> next = pending;
+  const std::size_t taken = jump_unseen(engine, next, most);
+  pending = next;
+  return taken;
+}
+
+template <std::size_t reactions = 4>
+std::size_t jump_by_scan(const RowEngine& engine, Pending<double>& next, std::size_t most) {
+  if constexpr (reactions == 0) {
+    return jump_with<RowEngine>(engine, next, most);
+  } else {
+    if (engine.products.size() == reactions) {
+      if (engine.width == 4) return jump_with<MaskEngine<reactions, 2>>(engine, next, most);
+      if (engine.width == 8) return jump_with<MaskEngine<reactions, 4>>(engine, next, most);
+    }
+    return jump_by_scan<reactions - 1>(engine, next, most);
+  }
+}
+
+}  // namespace
 
 class Network::TreeEngine : public Draws {
  public:
@@ -74,7 +138,7 @@ class Network::TreeEngine : public Draws {
     const std::size_t index = rates_.find(target);
     const std::span<const Plan::Gain> gains = network_.plan_.gains[index];
     const double* counts = rates_.slots().data();
-    if (network_.is_watched(index) || !(rates_[index] > 0)) return false;
+    if (is_watched(index) || !(rates_[index] > 0)) return false;
     for (const auto& [slot, amount] : gains) {
       if (counts[slot] + amount < 0) return false;
     }
@@ -84,44 +148,56 @@ class Network::TreeEngine : public Draws {
   }
 
  private:
+  // Tracks lie all over memory. In a long loop it pays to look at them all once, in order.
+  bool is_watched(std::size_t index) {
+    const std::span<Track*> tracks = network_.tracks_;
+    if (++asked_ == tracks.size() / 16) {
+      has_watched_count_ = std::any_of(tracks.begin(), tracks.end(),
+                                       [](const Track* track) { return track->is_watched(); });
+    }
+    return network_.needs_kernel(index) ||
+           (has_watched_count_ && network_.changes_a_watched_count(index));
+  }
+
   Network& network_;
   Rates& rates_;
+  std::size_t asked_ = 0;
+  bool has_watched_count_ = true;  ///< As far as is known.
 };
 
-bool Network::is_watched(std::size_t index) const {
+bool Network::needs_kernel(std::size_t index) const {
   const Plan::Needs needs = plan_.needs[index];
-  if (needs == Plan::Needs::kernel) return true;
-  for (const Plan::Gain& gain : plan_.gains[index]) {
-    if (tracks_[gain.slot]->is_watched()) return true;
-  }
-  if (needs == Plan::Needs::nothing) return false;
+  if (needs != Plan::Needs::label) return needs == Plan::Needs::kernel;
   const std::optional<Label>& label = plan_.jumps[index].declared.label;
   return label && instance_.kernel().run().is_observed(*label);
+}
+
+bool Network::changes_a_watched_count(std::size_t index) const {
+  const std::span<const Plan::Gain> gains = plan_.gains[index];
+  return std::any_of(gains.begin(), gains.end(),
+                     [this](const Plan::Gain& gain) { return tracks_[gain.slot]->is_watched(); });
 }
 
 std::size_t Network::run_ahead(Kernel& kernel) {
   const double horizon = kernel.horizon();
   if (!(next_.due(rates_.total()).rounded < horizon) || jumps_to_review_ == 0) return 0;
-  const auto run = [this](auto engine) {
-    Pending<double> next = next_;
-    const std::size_t taken = jump_unseen(engine, next, jumps_to_review_);
-    next_ = next;
-    *random_ = engine.random;
-    return taken;
-  };
-  if (!rates_.is_scanned()) return run(TreeEngine(*this, horizon));
-
+  if (!rates_.is_scanned()) {
+    return jump_with<TreeEngine>(TreeEngine(*this, horizon), next_, jumps_to_review_);
+  }
   std::uint32_t watched = 0;
   for (std::size_t index = 0; index < plan_.jumps.size(); ++index) {
-    watched |= (is_watched(index) ? 1U : 0U) << index;
+    watched |= (needs_kernel(index) || changes_a_watched_count(index) ? 1U : 0U) << index;
   }
+  if ((watched >> rates_.find(next_.pick * rates_.total()) & 1) != 0) return 0;
   if (is_lending_ && watched == 0 && random_->sampling() == Sampling::independent &&
       (horizon - kernel.now()) * rates_.total() > jumps_worth_a_lane) {
     lent_until_ = horizon;
     kernel.run().pause();
     return 0;
   }
-  const std::size_t taken = run(ScanEngine(*this, horizon, watched));
+  const RowEngine engine{
+      {rates_.scan(), {*random_, horizon}}, plan_.rows.data(), plan_.code.row_width, watched};
+  const std::size_t taken = jump_by_scan(engine, next_, jumps_to_review_);
   rates_.refresh_all();
   return taken;
 }

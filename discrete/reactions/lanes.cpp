@@ -23,7 +23,7 @@ struct Contribution {
 
 struct alignas(Lanes) LaneEngine : Scan<Lanes> {
   const Lists<Contribution>* contributions;  ///< By count.
-  std::span<Lanes> next_counts;
+  std::span<Lanes> last_counts;
   Lanes horizon;
   LaneIndex blocked;  ///< The lanes that ended the loop.
   alignas(Lanes) std::array<Words, 4> streams;
@@ -36,19 +36,17 @@ struct alignas(Lanes) LaneEngine : Scan<Lanes> {
 
   [[gnu::always_inline]] bool take(const Lanes& target) {
     const Integers index = find(target).values;
-    for (std::size_t slot = 0; slot < next_counts.size(); ++slot) {
+    for (std::size_t slot = 0; slot < last_counts.size(); ++slot) {
       Doubles gain{};
       for (const auto& [reaction, amount] : (*contributions)[slot]) {
         gain = index == reaction ? amount : gain;
       }
-      next_counts[slot].values = slots[slot].values + gain;
-      blocked.values |= next_counts[slot].values < 0;
+      const Doubles count = last_counts[slot].values = slots[slot].values;
+      blocked.values |= (slots[slot].values = count + gain) < 0;
     }
-    if (any_lane(blocked.values)) return false;
-    for (std::size_t slot = 0; slot < next_counts.size(); ++slot) {
-      slots[slot].values = next_counts[slot].values;
-    }
-    return true;
+    if (!any_lane(blocked.values)) return true;
+    std::copy(last_counts.begin(), last_counts.end(), slots);
+    return false;
   }
 
   // As `Random::exponential` and `Random::uniform`.
@@ -92,7 +90,13 @@ struct alignas(Lanes) LaneEngine : Scan<Lanes> {
 
 SALTUS_WIDEST_VECTORS
 std::size_t jump_in_lanes(LaneEngine& engine, Pending<Lanes>& next, std::size_t most) {
-  return jump_unseen(engine, next, most);
+  // Copies stay in registers.
+  LaneEngine own_engine = engine;
+  Pending<Lanes> own_next = next;
+  const std::size_t taken = jump_unseen(own_engine, own_next, most);
+  engine = own_engine;
+  next = own_next;
+  return taken;
 }
 
 /// Keeps the lanes full. A run that meets anything but a plain jump leaves its lane, goes on by
@@ -106,10 +110,10 @@ class Convoy {
         until_(until),
         slots_(plan.code.initial.size()),
         sums_(plan.jumps.size()),
-        next_counts_(plan.counts.size()),
+        last_counts_(plan.counts.size()),
         engine_{{plan.code.counted_steps, plan.code.products, slots_.data(), sums_.data()},
                 &contributions,
-                next_counts_} {}
+                last_counts_} {}
 
   void run() {
     while (fill_lanes() > 1) {
@@ -202,7 +206,7 @@ class Convoy {
   }
 
   void unload(std::size_t lane, const Network::Loan& loan) {
-    for (std::size_t slot = 0; slot < next_counts_.size(); ++slot) {
+    for (std::size_t slot = 0; slot < last_counts_.size(); ++slot) {
       loan.slots[slot] = slots_[slot].values[lane];
     }
     const auto part = [&](std::size_t i) { return pending_lanes()[i]->values[lane]; };
@@ -227,7 +231,7 @@ class Convoy {
   std::span<Simulation* const> waiting_;
   double until_;
   std::array<Seat, lane_count> seats_;
-  std::vector<Lanes> slots_, sums_, next_counts_;
+  std::vector<Lanes> slots_, sums_, last_counts_;
   LaneEngine engine_;
   Pending<Lanes> next_{};
 };

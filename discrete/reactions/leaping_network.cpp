@@ -15,6 +15,23 @@ constexpr double leap_cost_per_reaction = 2;
 
 constexpr std::size_t fewest_exact_jumps = 100;
 
+/// The longest of 1, 2 or 5 times a power of ten that is not noticeably above the length.
+double round_length(double length) {
+  if (!(length > 0 && length < infinity)) return length;
+  const double most = 1.05 * length;
+  const double unit = std::pow(10.0, std::floor(std::log10(most)));
+  return unit * (most >= 5 * unit ? 5 : (most >= 2 * unit ? 2 : 1));
+}
+
+/// How long until a hair before the next multiple of the stride. Samples and events tend to come at
+/// round times, and then find the counts up to date.
+double time_to_multiple(const Time& now, double stride) {
+  const double strides = now.rounded / stride;
+  if (!(stride < infinity && std::abs(strides) < 1e8)) return stride;
+  const double multiple = (std::floor(strides + 1e-6) + 1) * stride;
+  return Time{multiple - 8 * epsilon * std::max(std::abs(multiple), stride)} - now;
+}
+
 }  // namespace
 
 LeapingNetwork::LeapingNetwork(Instance& instance, const Plan& plan)
@@ -61,8 +78,10 @@ void LeapingNetwork::review(Kernel& kernel) {
     return book_jump(kernel);
   }
   const double wait = next_.hazard / rare_total_;
-  ends_in_jump_ = wait <= length_;
-  kernel.book(*this, since() + std::min(wait, length_));
+  const double to_multiple = time_to_multiple(since(), stride_);
+  const double length = length_ < stride_ ? std::min(length_, to_multiple) : to_multiple;
+  ends_in_jump_ = wait <= length;
+  kernel.book(*this, since() + std::min(wait, length));
 }
 
 bool LeapingNetwork::is_rare(std::size_t index) const {
@@ -78,9 +97,10 @@ bool LeapingNetwork::is_rare(std::size_t index) const {
 // Gains and losses are limited apart. Limiting only the net change lets a count that is in balance
 // leap past its own lifetime, which inflates its variance.
 bool LeapingNetwork::plan_leap(Kernel& kernel) {
-  length_ = infinity;
+  double bounded_for = infinity;
+  stride_ = infinity;
   for (std::size_t i = 0; i < ceilings_.size(); ++i) {
-    length_ = std::min(length_, ceilings_[i].time_left(kernel));
+    bounded_for = std::min(bounded_for, ceilings_[i].time_left(kernel));
     shares_[i] = ceilings_[i].shares(kernel, 0);
   }
   std::fill(traffic_.begin(), traffic_.end(), Traffic{});
@@ -98,7 +118,7 @@ bool LeapingNetwork::plan_leap(Kernel& kernel) {
     }
   }
   for (std::size_t slot = 0; slot < traffic_.size(); ++slot) {
-    const double count = rates_.slots()[slot];
+    const double count = traffic_[slot].count = rates_.slots()[slot];
     const double turnover = std::max(traffic_[slot].gains, traffic_[slot].losses);
     if (turnover == 0) continue;
     if (count > largest_count) {
@@ -106,13 +126,15 @@ bool LeapingNetwork::plan_leap(Kernel& kernel) {
                   fmt::format("'{}' is {:g} at t = {:.9g}, too many to count. Let it flow instead",
                               instance_.name(plan_.counts[slot]), count, kernel.now()));
     }
-    length_ = std::min(length_, plan_.leap_tolerance * count / turnover);
+    stride_ = std::min(stride_, plan_.leap_tolerance * count / turnover);
   }
   const double cost = leap_cost + leap_cost_per_reaction * static_cast<double>(courses_.size());
-  for (; leaping_total * std::min(length_, 1 / rare_total_) >= cost; length_ /= 2) {
+  for (;; stride_ = length_ / 2) {
+    stride_ = round_length(stride_);
+    length_ = std::min(stride_, bounded_for);
+    if (!(leaping_total * std::min(length_, 1 / rare_total_) >= cost)) return false;
     if (rates_hold_over(kernel, length_)) return true;
   }
-  return false;
 }
 
 // A rare reaction is proposed at its bound, and thinned when it jumps.
@@ -157,7 +179,10 @@ void LeapingNetwork::land(Kernel& kernel, const Time& time) {
     course.firings = 0;
     if (course.is_rare || !(rates_[index] > 0 && course.bound > 0)) continue;
     // An event that has just removed part of a population has removed its share of the leap too.
-    const double kept = std::min(rates_[index] / course.bound, 1.0);
+    double kept = std::min(rates_[index] / course.bound, 1.0);
+    for (const Plan::Gain& gain : plan_.gains[index]) {
+      kept = std::min(kept, rates_.slots()[gain.slot] / traffic_[gain.slot].count);
+    }
     const double rate = course.first + (course.last - course.first) * elapsed / (2 * length_);
     course.firings = static_cast<double>(random_->poisson(std::max(kept * rate * elapsed, 0.0)));
   }
@@ -186,7 +211,7 @@ std::size_t LeapingNetwork::choose_rare() const {
 Description LeapingNetwork::explain(Kernel& kernel) {
   Description description = Network::explain(kernel);
   description.detail =
-      fmt::format("leaps that change a count by at most {:g}%; at {:g} or fewer, {}",
+      fmt::format("leaps that change a count by up to about {:g}%; at {:g} or fewer, {}",
                   100 * plan_.leap_tolerance, 1 / plan_.leap_tolerance, description.detail);
   return description;
 }

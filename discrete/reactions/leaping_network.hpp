@@ -26,6 +26,7 @@ class LeapingNetwork final : public Network {
   /// What the reactions that leap do to one count in a unit of time.
   struct Traffic {
     double gains, losses;
+    double count;  ///< At the start.
   };
 
   bool catch_up(Kernel& kernel) override;
@@ -43,7 +44,8 @@ class LeapingNetwork final : public Network {
   std::vector<Traffic> traffic_;
   std::vector<Ceiling::Shares> shares_;
   std::vector<double> slots_ahead_;
-  double length_ = 0;
+  double stride_ = 0;  ///< The leap ends on a multiple of it, or sooner.
+  double length_ = 0;  ///< What `Course::last` looks ahead by.
   double rare_total_ = 0;
   bool is_leaping_ = false;
   bool ends_in_jump_ = false;

@@ -6,12 +6,6 @@
 namespace saltus::reactions {
 namespace {
 
-/// The kernel hears from the inner loop this often, and so can be interrupted.
-constexpr std::size_t jumps_between_reviews = 16'384;
-
-/// After this many reviews with gaps too short for the clock, the jumps are taken to explode.
-constexpr int most_stalled_reviews = 64;
-
 bool can_change(const Instance& instance, Variable variable) {
   return instance.program().symbols.variables[variable.id].kind != VariableInfo::Kind::parameter;
 }
@@ -40,15 +34,15 @@ Network::Network(Instance& instance, const Plan& plan)
       plan_(plan),
       instance_(instance),
       rates_(plan.code),
-      jumps_to_review_(jumps_between_reviews),
+      jumps_to_review_(Runaway::jumps_in_a_lap),
       ceilings_(instance.allocate<Ceiling>(plan.factors.size()), plan.factors.size()),
-      tracks_(instance.allocate<Track*>(plan.counts.size()), plan.counts.size()) {
+      tracks_(instance.allocate<Track*>(plan.counts.size()), plan.counts.size()),
+      runaway_(instance.kernel().options().from) {
   for (std::size_t slot = 0; slot < tracks_.size(); ++slot) {
     tracks_[slot] = &instance.claim(plan.counts[slot]);
   }
   for (std::size_t i = 0; i < ceilings_.size(); ++i) {
-    const auto& [binding, slot] = plan.factors[i];
-    instance.kernel().adopt(*std::construct_at(&ceilings_[i], instance, binding, inbox_, slot));
+    instance.kernel().adopt(*std::construct_at(&ceilings_[i], instance, plan.factors[i], inbox_));
   }
   Reading* const first = instance.allocate<Reading>(plan.inputs.size());
   Reading* last = first;
@@ -84,7 +78,7 @@ void Network::start(Kernel& kernel) {
   }
   rates_.refresh_all();
   random_ = &kernel.run()[plan_.place.stream];
-  draw_next(reviewed_at_ = kernel.time());
+  draw_next(kernel.time());
 }
 
 void Network::predict(Kernel& kernel, Change /*change*/) {
@@ -136,11 +130,12 @@ Time Network::next_due() const {
 // A faulty rate fails a hair later, so that another event of this instant can still mend it.
 void Network::book_jump(Kernel& kernel) {
   total_ = rates_.total();
+  has_turned_ &= std::isnan(total_);
   kernel.book(*this, std::isnan(total_) ? just_after(kernel.now()) : next_due());
 }
 
 void Network::fire(Kernel& kernel) {
-  if (std::isnan(total_)) fail_on_rate(kernel);
+  if (std::isnan(total_)) return mend_rates(kernel);
   const Time time = due();
   const std::size_t index = rates_.find(next_.pick * total_);
   lent_until_.reset();
@@ -167,17 +162,19 @@ void Network::finish_jumps(Kernel& kernel, std::size_t unseen) {
   }
 }
 
+// The kernel hears from the inner loop once a lap, and so can be interrupted.
 void Network::review(Kernel& kernel) {
-  const double gap = (since() - std::exchange(reviewed_at_, since())) / jumps_between_reviews;
-  const bool is_stalled = gap <= epsilon * (kernel.now() - kernel.options().from);
-  stalled_reviews_ = is_stalled ? stalled_reviews_ + 1 : 0;
-  if (stalled_reviews_ == most_stalled_reviews && rates_.total() > 0) {
+  const Runaway::Verdict verdict = runaway_.after_lap(since());
+  if (verdict != Runaway::Verdict::none && rates_.total() > 0) {
     const Reaction& busy = plan_.jumps[rates_.find(rates_.total() / 2)].declared;
     kernel.fail(Failure::diverged,
-                fmt::format("'{}' explodes at t = {:.9g}: it jumps faster than the clock can tell",
-                            busy.name(instance_), kernel.now()));
+                fmt::format("'{}' explodes at t = {:.9g}: {}", busy.name(instance_), kernel.now(),
+                            verdict == Runaway::Verdict::outruns_the_clock
+                                ? "it jumps faster than the clock can tell"
+                                : "its rate still grows exponentially after a billion jumps. "
+                                  "Limit the growth, or let the reactions leap"));
   }
-  jumps_to_review_ = jumps_between_reviews;
+  jumps_to_review_ = Runaway::jumps_in_a_lap;
   book_jump(kernel);
 }
 
@@ -226,6 +223,18 @@ void Network::add_to_count(Kernel& kernel, std::uint32_t slot, double amount) {
   kernel.publish(*tracks_[slot], Change::jump);
 }
 
+void Network::mend_rates(Kernel& kernel) {
+  std::vector<bool> is_turned(ceilings_.size());
+  if (std::exchange(has_turned_, true)) fail_on_rate(kernel);
+  for (std::size_t index = 0; index < plan_.jumps.size(); ++index) {
+    const std::uint32_t ceiling = plan_.jumps[index].ceiling;
+    if (ceiling == Plan::none || is_turned[ceiling] || !(rates_[index] < 0)) continue;
+    is_turned[ceiling] = ceilings_[ceiling].turn_over(kernel);
+  }
+  if (std::count(is_turned.begin(), is_turned.end(), true) == 0) fail_on_rate(kernel);
+  book_jump(kernel);
+}
+
 void Network::fail_on_rate(Kernel& kernel) const {
   std::size_t worst = 0;
   for (std::size_t index = 0; index < plan_.jumps.size(); ++index) {
@@ -236,9 +245,13 @@ void Network::fail_on_rate(Kernel& kernel) const {
   }
   const Reaction& reaction = plan_.jumps[worst].declared;
   const double rate = rates_[worst];
-  const std::string fault = std::isnan(rate)
-                                ? "is not a number" + instance_.why_undefined(reaction.rate)
-                                : (rate < 0 ? "is negative" : "is infinite");
+  std::string fault = rate < 0 ? "is negative" : "is infinite";
+  if (std::isnan(rate)) {
+    fault = "is not a number" + instance_.why_undefined(reaction.rate);
+  } else if (rate < 0) {
+    if (plan_.jumps[worst].ceiling == Plan::none) fault += fmt::format(" ({:g})", rate);
+    fault += ". To stop it at 0, write max(rate, 0)";
+  }
   kernel.fail(Failure::invalid, fmt::format("at t = {:.9g} the rate of '{}' {}", kernel.now(),
                                             reaction.name(instance_), fault));
 }

@@ -3,6 +3,7 @@
 #include <saltus/discrete/reactions/ceiling.hpp>
 #include <saltus/discrete/reactions/plan.hpp>
 #include <saltus/discrete/reactions/rates.hpp>
+#include <saltus/discrete/reactions/runaway.hpp>
 
 namespace saltus::reactions {
 
@@ -57,7 +58,9 @@ class Network : public Component {
   void book_jump(Kernel& kernel);
   Time since() const { return {next_.since.rounded, next_.since.remainder}; }
   Time next_due() const;
-  [[noreturn]] void fail_on_rate(Kernel& kernel) const;
+
+  /// For when a rate is faulty. Fails, unless turning a ceiling over may mend it.
+  void mend_rates(Kernel& kernel);
 
   const Plan& plan_;
   const Instance& instance_;
@@ -70,12 +73,13 @@ class Network : public Component {
 
  private:
   class Reading;
-  class ScanEngine;
   class TreeEngine;
 
   void start(Kernel& kernel);
   void transfer(Kernel& kernel, std::size_t index, std::uint32_t left_out);
-  bool is_watched(std::size_t index) const;
+  [[noreturn]] void fail_on_rate(Kernel& kernel) const;
+  bool needs_kernel(std::size_t index) const;
+  bool changes_a_watched_count(std::size_t index) const;
   std::size_t run_ahead(Kernel& kernel);
   void finish_jumps(Kernel& kernel, std::size_t unseen);
 
@@ -83,8 +87,8 @@ class Network : public Component {
   std::span<Reading> readings_;
   Source::Inbox inbox_{*this};
   std::vector<std::pair<const Track*, std::uint32_t>> slots_by_track_;
-  Time reviewed_at_;
-  int stalled_reviews_ = 0;
+  Runaway runaway_;
+  bool has_turned_ = false;  ///< Since the rates were last sound.
   bool is_lending_ = false;
   std::optional<double> lent_until_;
 };

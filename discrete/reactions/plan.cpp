@@ -74,7 +74,8 @@ class Planner {
     if (is_new) {
       place->second = compiler_.add_variable("ceiling");
       factor_of_[place->second.id] = static_cast<std::uint32_t>(plan_.factors.size());
-      plan_.factors.push_back({compiler_.bind({moving})});
+      const Variable turned = compiler_.add_variable("turned");
+      plan_.factors.push_back({compiler_.bind({(1 - 2 * turned) * moving}), turned});
     }
     jump.ceiling = factor_of_.at(place->second.id);
     return select(active, place->second * factors.rest(), 0.0);

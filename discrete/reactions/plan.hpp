@@ -1,7 +1,7 @@
 #pragma once
 
 #include <deque>
-#include <saltus/core/expression/shape.hpp>
+#include <saltus/discrete/reactions/ceiling.hpp>
 #include <saltus/discrete/reactions/rate_code.hpp>
 #include <saltus/discrete/reactions/reaction.hpp>
 #include <saltus/discrete/reactions/reactions.hpp>
@@ -32,12 +32,6 @@ struct NetworkPlan {
     std::uint32_t ceiling = none;
   };
 
-  /// The factor of a rate that varies between jumps. The code reads its ceiling in its place.
-  struct Factor {
-    Binding binding;
-    std::uint32_t slot = none;
-  };
-
   enum class Needs : std::uint8_t {
     nothing,
     label,  ///< The kernel, if its label is observed.
@@ -50,8 +44,8 @@ struct NetworkPlan {
   RateCode code;
   std::vector<Jump> jumps;
   std::vector<Needs> needs;
-  Lists<Gain> gains;  ///< By jump.
-  std::vector<Factor> factors;
+  Lists<Gain> gains;                    ///< By jump.
+  std::vector<Ceiling::Plan> factors;   ///< The code reads their ceilings in their place.
   std::vector<RateCode::Input> inputs;  ///< What rates read apart from counts and ceilings.
 
   /// The gains of a network that is scanned, as a row of `code.row_width` for each jump.

@@ -12,7 +12,7 @@ constexpr std::size_t most_jumps_in_a_tick = 10'000'000;
 
 void SlicedNetwork::fire(Kernel& kernel) {
   kernel.touch(*this, Change::jump);
-  if (due_jumps_.empty() && std::isnan(total_)) fail_on_rate(kernel);
+  if (due_jumps_.empty() && std::isnan(total_)) return mend_rates(kernel);
   if (catch_up(kernel)) return;
   const std::uint32_t index = due_jumps_.back();
   due_jumps_.pop_back();

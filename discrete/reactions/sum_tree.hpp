@@ -1,51 +1,100 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 namespace saltus::reactions {
 
-/// Weights under a binary tree of sums. Each sum is made afresh from its two parts, so that no
-/// round-off builds up, and the same weights always give the same bits.
+/// Weights under a tree of sums, eight to a node. Each sum is made afresh from its parts, so that
+/// no round-off builds up, and the same weights always give the same bits.
 class SumTree {
  public:
-  explicit SumTree(std::size_t count) : leaves_(std::bit_ceil(count)), nodes_(2 * leaves_) {}
+  /// With fewer than two weights it is empty, and of no use.
+  explicit SumTree(std::size_t count) {
+    while (count > 1) {
+      count = (count + fan - 1) / fan;
+      levels_.emplace_back(count);
+    }
+  }
 
-  double total() const { return nodes_[1]; }
-
+  /// Takes effect at `total`. Neighbours that are set in a row share one climb to the root.
   void set(std::size_t index, double weight) {
-    std::size_t node = leaves_ + index;
-    nodes_[node] = weight;
-    for (; node > 1; node /= 2) nodes_[node / 2] = weight += nodes_[node ^ 1];
+    if (index / fan != open_leaf_) climb();
+    open_leaf_ = index / fan;
+    levels_[0][open_leaf_].weights[index % fan] = weight;
+  }
+
+  double total() {
+    climb();
+    return total_;
   }
 
   /// Sets the first `count` weights to `weight(index)`.
   template <class Weight>
   void fill(std::size_t count, const Weight& weight) {
-    for (std::size_t index = 0; index < count; ++index) nodes_[leaves_ + index] = weight(index);
-    for (std::size_t node = leaves_; --node > 0;) {
-      nodes_[node] = nodes_[2 * node] + nodes_[2 * node + 1];
+    for (std::size_t level = 0; level < levels_.size(); ++level) {
+      for (std::size_t index = 0; index < count; ++index) {
+        levels_[level][index / fan].weights[index % fan] =
+            level == 0 ? weight(index) : levels_[level - 1][index].add_up();
+      }
+      count = levels_[level].size();
     }
+    total_ = levels_.back()[0].add_up();
   }
 
   /// The index at which the running sum passes `target`. Round-off may give a later one, whose
   /// weight is 0.
   std::size_t find(double target) const {
-    std::size_t node = 1;
-    while (node < leaves_) {
-      const double left = nodes_[2 * node];
-      const bool beyond = target >= left;
-      target -= left * static_cast<double>(beyond);
-      node = 2 * node + static_cast<std::size_t>(beyond);
+    std::size_t index = 0;
+    for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
+      index = std::min(index, level->size() - 1);
+      const Node& node = (*level)[index];
+      std::size_t part = 0;
+#pragma GCC unroll 8
+      for (std::size_t i = 1; i < fan; ++i) part += target >= node.starts[i] ? 1 : 0;
+      target -= node.starts[part];
+      index = index * fan + part;
     }
-    return node - leaves_;
+    return index;
   }
 
  private:
-  std::size_t leaves_;
-  std::vector<double> nodes_;  ///< The parts of node `n` are `2 n` and `2 n + 1`.
+  static constexpr std::size_t fan = 8;
+  static constexpr std::size_t none = ~std::size_t{0};
+
+  struct alignas(64) Node {
+    std::array<double, fan> weights{};
+    std::array<double, fan> starts{};  ///< The sum of the weights before each.
+
+    double add_up() {
+      double sum = weights[0];
+#pragma GCC unroll 8
+      for (std::size_t i = 1; i < fan; ++i) {
+        starts[i] = sum;
+        sum += weights[i];
+      }
+      return sum;
+    }
+  };
+
+  void climb() {
+    if (open_leaf_ == none) return;
+    std::size_t index = std::exchange(open_leaf_, none);
+    double sum = levels_[0][index].add_up();
+    for (auto level = levels_.begin() + 1; level != levels_.end(); ++level, index /= fan) {
+      Node& node = (*level)[index / fan];
+      node.weights[index % fan] = sum;
+      sum = node.add_up();
+    }
+    total_ = sum;
+  }
+
+  std::vector<std::vector<Node>> levels_;  ///< From the leaves to the root.
+  std::size_t open_leaf_ = none;           ///< Its sums are out of date.
+  double total_ = 0;
 };
 
 }  // namespace saltus::reactions

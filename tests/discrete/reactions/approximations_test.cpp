@@ -21,11 +21,29 @@ struct Herd {
 TEST(Leap, KeepsTheMeanAndTheNoiseOfADecay) {
   Herd herd(Treatment::leap, 1e9);
   jump(herd.model, herd.n, 0, herd.n);
-  at(herd.model, 1, [n = herd.n](auto& run) { run.add(n, 0); });  // It lands the leap.
   const Tally ends = ends_of(herd.model, herd.n, 1, 400);
   const double chance = std::exp(-1);
   EXPECT_NEAR(ends.mean() / 1e9, chance, 1e-4 * chance);
   EXPECT_NEAR(ends.stdev() / std::sqrt(1e9 * chance * (1 - chance)), 1, 0.15);
+}
+
+TEST(Leap, IsUpToDateAtRoundTimes) {
+  Herd herd(Treatment::leap, 0);
+  const Variable seen = herd.model.state("seen");
+  at(herd.model, 0.7, [seen, n = herd.n](auto& run) { run.set(seen, run[n]); });
+  jump(herd.model, 0, herd.n, 1e6);
+  for (const auto& [count, mean] : {std::pair{seen, 7e5}, std::pair{herd.n, 2e6}}) {
+    const Tally ends = ends_of(herd.model, count, 2, 200);
+    EXPECT_NEAR(ends.mean(), mean, 4 * std::sqrt(mean / 200));
+    EXPECT_NEAR(ends.stdev() / std::sqrt(mean), 1, 0.2);
+  }
+}
+
+TEST(Leap, LeavesACountThatAnEventHasEmptied) {
+  Herd herd(Treatment::leap, 1e6);
+  jump(herd.model, 0, herd.n, 1e6);
+  at(herd.model, 1.003, [n = herd.n](auto& run) { run.set(n, 0); });
+  EXPECT_EQ(ends_of(herd.model, herd.n, 1.003, 3).mean(), 0);
 }
 
 TEST(Leap, KeepsTheVarianceOfACountInBalance) {
@@ -131,6 +149,39 @@ TEST(Adaptive, RoundsAFractionOfAFoxWithoutBias) {
   const Tally ends = ends_of(herd.model, herd.n, 2, 1000);
   EXPECT_NEAR(ends.mean(), 0.3, margin_of(ends));
   EXPECT_NEAR(ends.variance(), 0.21, 0.03);
+}
+
+TEST(Adaptive, LeavesJustAsManyAsAnEventSays) {
+  for (const double left : {0, 7}) {
+    Herd herd(Treatment::adaptive, 1e4);
+    const Variable gone = herd.model.state("gone", 1e4);
+    jump(herd.model, herd.n, gone, herd.n);
+    jump(herd.model, gone, herd.n, 1e-3 * herd.n * gone / (100 + herd.n));
+    at(herd.model, 1, [=, n = herd.n](auto& run) {
+      run.add(gone, run[n] - left);
+      run.set(n, left);
+    });
+    EXPECT_EQ(ends_of(herd.model, abs(herd.n - left), 1, 30).mean(), 0);
+    EXPECT_LT(ends_of(herd.model, abs(herd.n + gone - 2e4), 1, 30).mean(), 1e-9);
+  }
+}
+
+TEST(Adaptive, KeepsATotalThroughThousandsOfSwitches) {
+  Outbreak outbreak(Treatment::adaptive, 900, 100);
+  const Expr total = outbreak.susceptible + outbreak.infected + outbreak.recovered;
+  jump(outbreak.model, outbreak.recovered, outbreak.susceptible, 0.1 * outbreak.recovered);
+  const Variable share = outbreak.model.state("share", 200);
+  every(outbreak.model, 0.01, [share, i = outbreak.infected, s = outbreak.susceptible](auto& run) {
+    const double moved = std::round(run[i] - run[share]);
+    run.add(i, -moved);
+    run.add(s, moved);
+    run.set(share, run[share] > 100 ? 90 : 210);
+  });
+  const Statistic people(outbreak.model, total);
+  Simulation run(outbreak.model);
+  run.run_until(30);
+  EXPECT_NEAR(run[people].lowest, 900, 1e-7);
+  EXPECT_NEAR(run[people].highest, 900, 1e-7);
 }
 
 TEST(Adaptive, LeavesAStateWithItsOwnDerivativeUnrounded) {

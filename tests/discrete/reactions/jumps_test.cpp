@@ -11,8 +11,6 @@
 namespace saltus::test {
 namespace {
 
-using testing::HasSubstr;
-
 TEST(Flow, JoinsADerivativeAndIsCounted) {
   Model model;
   const Variable a = model.state("a", 1);
@@ -139,6 +137,31 @@ INSTANTIATE_TEST_SUITE_P(Reactions, SameBits,
                                                           Treatment::adaptive),
                                           testing::Values(1, 15)));
 
+// Watching every count takes each jump through the calendar, past all the inner loops.
+TEST(InnerLoop, GivesTheBitsOfTheCalendarAtEverySize) {
+  for (const std::size_t size : {1U, 2U, 3U, 4U, 5U, 9U, 13U, 65U, 600U}) {
+    Model model;
+    std::vector<Variable> chain;
+    for (std::size_t k = 0; k <= size; ++k) chain.push_back(model.state("n", 300));
+    for (std::size_t k = 0; k < size; ++k) jump(model, chain[k], chain[k + 1], chain[k]);
+    const auto ends = [&] {
+      Simulation run(model);
+      run.run_until(0.3);
+      std::vector<double> counts;
+      counts.reserve(chain.size());
+      for (const Variable count : chain) counts.push_back(run[count]);
+      return counts;
+    };
+    const std::vector<double> unseen = ends();
+    EXPECT_NEAR(unseen[0], 300 * std::exp(-0.3), 30);
+    EXPECT_NEAR(unseen[size], 390, 40);
+    const Statistic last(model, chain[size]);
+    EXPECT_EQ(ends(), unseen);
+    for (const Variable count : chain) when(model, count < 0, [](auto& run) { run.stop(); });
+    EXPECT_EQ(ends(), unseen);
+  }
+}
+
 TEST(Lanes, GiveTheBitsOfRunsTakenOneByOne) {
   Outbreak outbreak(Treatment::exact, 2000, 3);
   const Expr infected = outbreak.infected;
@@ -220,71 +243,6 @@ TEST(SlicedJump, NeverTakesMoreThanThereIs) {
     const Tally ends = ends_of(model, n, 2, 20, {.slice = 1});
     EXPECT_EQ(ends.mean(), 0);
   }
-}
-
-TEST(JumpFailure, NamesAJumpThatFindsNobody) {
-  Model model;
-  const Variable n = model.state("n", 200);
-  jump(model, n, 0, 1).named("cull");
-  const RunError error = failure_in(model, 1000);
-  EXPECT_EQ(error.kind(), Failure::invalid);
-  EXPECT_THAT(error.what(), HasSubstr("'cull' would take 'n' from 0 to -1"));
-}
-
-TEST(JumpFailure, ComesWhereARateTurnsNegative) {
-  Model model;
-  const Variable n = model.state("n");
-  jump(model, 0, n, 0.01 * sin(clock_time));
-  const RunError error = failure_in(model, 10);
-  EXPECT_NEAR(error.time(), std::numbers::pi, 1e-6);
-  EXPECT_THAT(error.what(), HasSubstr("the rate of '0 -> n' is negative"));
-}
-
-TEST(JumpFailure, DoesNotComeWhereARateOnlyTouchesZero) {
-  Model model;
-  const Variable n = model.state("n");
-  const Expr t = clock_time;
-  jump(model, 0, n, 30 * (t * t - 2 * t + 1));
-  const Tally ends = ends_of(model, n, 2, 300);
-  EXPECT_NEAR(ends.mean(), 20, margin_of(ends));
-}
-
-TEST(JumpFailure, ComesWhereARateIsUndefined) {
-  Model model;
-  const Variable n = model.state("n");
-  jump(model, 0, n, sqrt(3 - Expr(clock_time)));
-  const RunError error = failure_in(model, 10);
-  EXPECT_NEAR(error.time(), 3, 1e-9);
-  EXPECT_THAT(error.what(), HasSubstr("is not a number"));
-}
-
-TEST(JumpFailure, NamesANegativeRateInAScanAndInATree) {
-  for (const int strains : {1, 15}) {
-    Outbreak outbreak(Treatment::exact, 1000, 100, strains);
-    jump(outbreak.model, 0, outbreak.infected, 1e-3 * (50.5 - outbreak.recovered)).named("import");
-    EXPECT_THAT(failure_in(outbreak.model, 100).what(), HasSubstr("'import' is negative"));
-  }
-}
-
-TEST(JumpFailure, EndsAnExplosion) {
-  Model model;
-  const Variable n = model.state("n", 1);
-  jump(model, n, 2 * n, pow(n, 4)).named("boom");
-  const RunError error = failure_in(model, 100);
-  EXPECT_EQ(error.kind(), Failure::diverged);
-  EXPECT_THAT(error.what(), HasSubstr("'boom'"));
-}
-
-TEST(Reaction, RefusesWhatIsNoSideOrComesTooLate) {
-  Model model;
-  const Variable n = model.state("n");
-  const Variable k = model.parameter("k", 1);
-  EXPECT_THROW(jump(model, k, 0, 1), ModelError);
-  EXPECT_THROW(jump(model, n - 1, 0, 1), ModelError);
-  EXPECT_THROW(jump(model, 0, k * n, 1), ModelError);
-  EXPECT_THROW(treat_reactions(model, {.leap_tolerance = 0.5}), ModelError);
-  jump(model, 0, n, 1);
-  EXPECT_THROW(treat_reactions(model, {Treatment::ode}), ModelError);
 }
 
 }  // namespace

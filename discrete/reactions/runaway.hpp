@@ -1,0 +1,49 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <saltus/core/time.hpp>
+#include <utility>
+
+namespace saltus::reactions {
+
+/// Tells from the pace of exact jumps that they will not reach the end of the run.
+class Runaway {
+ public:
+  static constexpr std::size_t jumps_in_a_lap = 16'384;
+
+  enum class Verdict : std::uint8_t {
+    none,
+    outruns_the_clock,  ///< For a million jumps, the gaps have been too short to move it.
+    grows_without_end   ///< After a billion jumps, their number still doubles at a steady beat.
+  };
+
+  explicit Runaway(double start) : start_{start}, last_lap_(start_), last_doubling_(start_) {}
+
+  /// To be told when each lap ends.
+  Verdict after_lap(const Time& time) {
+    const double gap = (time - std::exchange(last_lap_, time)) / jumps_in_a_lap;
+    stalled_laps_ = gap <= epsilon * (time - start_) ? stalled_laps_ + 1 : 0;
+    if (stalled_laps_ >= most_stalled_laps) return Verdict::outruns_the_clock;
+    if (!std::has_single_bit(++laps_)) return Verdict::none;
+
+    // At a steady rate, each doubling would take twice as long as the last.
+    const double taken = time - std::exchange(last_doubling_, time);
+    const bool is_quick = taken <= 1.05 * std::exchange(doubling_time_, taken);
+    quick_doublings_ = is_quick ? quick_doublings_ + 1 : 0;
+    return laps_ >= most_growing_laps && quick_doublings_ >= 3 ? Verdict::grows_without_end
+                                                               : Verdict::none;
+  }
+
+ private:
+  static constexpr int most_stalled_laps = 64;
+  static constexpr std::uint64_t most_growing_laps = 65'536;
+
+  Time start_, last_lap_, last_doubling_;
+  double doubling_time_ = 0;
+  std::uint64_t laps_ = 0;
+  int stalled_laps_ = 0;
+  int quick_doublings_ = 0;
+};
+
+}  // namespace saltus::reactions
