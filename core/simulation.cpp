@@ -68,7 +68,7 @@ Outcome Simulation::advance(double until, const Predicate& done) {
       const auto is_due = [&](double time) {
         return ends ? time <= last_time_ : with_slack(time) < next;
       };
-      if (!take_samples(is_due)) return Outcome::paused;
+      if (!take_samples(std::cref(is_due))) return Outcome::paused;
       if (ends) {
         kernel_.set_time({until});
         return Outcome::reached;
