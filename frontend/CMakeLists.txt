@@ -24,6 +24,20 @@ else()
   set_source_files_properties(${sbml_sources} PROPERTIES HEADER_FILE_ONLY ON)
 endif()
 
+# The report's page carries Chart.js inside it, so that it works offline.
+find_file(SALTUS_CHART_JS NAMES chart.min.js REQUIRED
+  PATHS ${CMAKE_PREFIX_PATH} ${CMAKE_SYSTEM_PREFIX_PATH} PATH_SUFFIXES share/javascript/chart.js
+  DOC "The minified build of Chart.js 3 (Debian: libjs-chart.js)")
+set(assets ${CMAKE_CURRENT_SOURCE_DIR}/report/page/assets)
+set(embedder ${PROJECT_SOURCE_DIR}/cmake/embed_page.cmake)
+file(GLOB asset_files CONFIGURE_DEPENDS ${assets}/*)
+add_custom_command(OUTPUT page_template.cpp DEPENDS ${asset_files} ${embedder} ${SALTUS_CHART_JS}
+  COMMAND ${CMAKE_COMMAND} -DASSETS=${assets} -DCHART_JS=${SALTUS_CHART_JS}
+          -DOUTPUT=page_template.cpp -P ${embedder} VERBATIM)
+target_sources(saltus_frontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_template.cpp)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/page_template.cpp PROPERTIES
+  COMPILE_OPTIONS -Wno-overlength-strings)
+
 add_executable(saltus cli/main.cpp)
 target_link_libraries(saltus PRIVATE saltus::frontend)
 saltus_set_flags(saltus)

@@ -216,7 +216,7 @@ class Declarations {
 }  // namespace
 
 Arguments parse_arguments(std::span<const std::string> words) {
-  Arguments arguments;
+  Arguments arguments{.words = {words.begin(), words.end()}};
   CLI::App app("Saltus simulates models that mix events with curves.", "saltus");
   app.set_version_flag("--version", fmt::format("saltus {}", version()));
   app.require_subcommand(0, 1);

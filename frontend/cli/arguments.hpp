@@ -16,6 +16,7 @@ struct Arguments {
   Verb verb = Verb::print;
   std::string text;  ///< What `print` prints: the help or the version.
 
+  std::vector<std::string> words;  ///< As given.
   std::string model;
   Overrides overrides;
   /// Each option's change to the experiment that the model file describes.

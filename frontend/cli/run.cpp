@@ -37,6 +37,7 @@ class RunCommand {
     }
     print(origin, results);
     if (unwritten) std::rethrow_exception(unwritten);
+    console_.out << report_line(arguments_);
     if (results.status == Status::failed) return Exit::failed;
     return results.status == Status::interrupted ? Exit::interrupted : Exit::done;
   }
@@ -67,8 +68,12 @@ class RunCommand {
         note_last_values(run);
       }
     };
-    return run_experiment(job_.loaded.model, job_.experiment,
-                          folder_ ? folder_->listener(listener) : listener);
+    if (!folder_) return run_experiment(job_.loaded.model, job_.experiment, listener);
+    Reported reported =
+        run_with_report(job_.loaded.model, job_.experiment,
+                        presentation_of(job_.loaded, arguments_), folder_->listener(listener));
+    folder_->add_page(std::move(reported.page));
+    return std::move(reported.results);
   }
 
   void trace(Simulation& simulation) const {

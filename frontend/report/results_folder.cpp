@@ -25,6 +25,7 @@ ResultsFolder::ResultsFolder(const std::filesystem::path& path, const Experiment
       summary_(folder_.open("summary.json")) {
   folder_.supersede("summary.json");
   folder_.supersede("replications.csv");
+  folder_.supersede("report.html");
   write_csv_row(series_, series_header(experiment));
   events_.write("time,event\n");
   if (replications_ != nullptr) write_csv_row(*replications_, replications_header(experiment));
@@ -79,6 +80,7 @@ void ResultsFolder::log_notes(Simulation& simulation) {
 }
 
 void ResultsFolder::finish(const Origin& origin, const Results& results, const Queues& first) {
+  if (!page_.empty()) folder_.open("report.html").write(page_);
   summary_.write(summary_json(origin, experiment_, results, first));
   folder_.put_last(summary_);
   folder_.publish();

@@ -18,6 +18,9 @@ class ResultsFolder {
   /// if the disk fills up. The folder must outlive it.
   Listener listener(Listener next = {});
 
+  /// Has `finish` write it as report.html. Without one, an earlier run's is removed.
+  void add_page(std::string page) { page_ = std::move(page); }
+
   void finish(const Origin& origin, const Results& results, const Queues& first = {});
 
  private:
@@ -31,6 +34,7 @@ class ResultsFolder {
   OutputFile* replications_;
   BodyFiles bodies_;
   OutputFile& summary_;
+  std::string page_;
 };
 
 }  // namespace saltus

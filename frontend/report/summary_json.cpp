@@ -116,6 +116,10 @@ Json options_of(const Experiment& experiment, Treatment reactions) {
 
 std::string_view version() { return SALTUS_VERSION; }
 
+std::string json_string(const std::string& text) {
+  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 std::string summary_json(const Origin& origin, const Experiment& experiment, const Results& results,
                          const Queues& first) {
   Json summary{{"format", 1},

@@ -10,6 +10,9 @@ namespace saltus {
 /// The version of this build, such as "0.1.0".
 std::string_view version();
 
+/// Quoted and escaped. Bytes that are not UTF-8 are replaced.
+std::string json_string(const std::string& text);
+
 /// What it takes, beside an `Experiment`, to run it again.
 struct Origin {
   std::string model;

@@ -1,0 +1,170 @@
+#include <saltus/frontend/report/recording/tracer.hpp>
+
+namespace saltus::page {
+namespace {
+
+/// No straight piece covers more of the time so far than one part in this many,
+constexpr double pieces_across = 300;
+/// or strays from the curve by more than this share of its range so far.
+constexpr double tolerance = 5e-4;
+
+constexpr int most_splits_in_a_piece = 64;
+constexpr int deepest_split = 20;
+constexpr std::size_t most_inputs_to_cut_at = 8;
+/// Of inputs, by one tracer: some seconds' work.
+constexpr std::uint64_t most_readings = 200'000'000;
+constexpr double samples_across = 2000;
+
+}  // namespace
+
+Tracer::Tracer(Run& run, std::span<const Expr> curves, Trace& trace)
+    : Watcher(run), trace_(trace) {
+  trace_.rows = Sketch(curves.size());
+  for (const Expr& curve : curves) {
+    is_plain_ &= curve.is_variable() || curve.is_constant();
+    for (const Variable variable : formulas_.emplace_back(run.observable(curve)).inputs()) {
+      subscriptions_.emplace_back(*inputs_.emplace_back(Input{&run.track(variable)}).track, *this);
+    }
+  }
+}
+
+void Tracer::predict(Kernel& kernel, Change /*change*/) {
+  if (trace_.sampled_from == infinity) draw_until_now();
+  copy_segments();
+  if (readings_ < most_readings) return;
+  subscriptions_.clear();
+  trace_.sampled_from = std::min(trace_.sampled_from, kernel.now());
+  put(place_at(0).point);
+  wake_in(std::max(kernel.now() - kernel.options().from, 1e-30) / samples_across);
+}
+
+void Tracer::finish() {
+  if (start_ == never) return;
+  if (trace_.sampled_from == infinity) draw_until_now();
+  Point last{run().now()};
+  for (std::size_t i = 0; i < formulas_.size(); ++i) last[i + 1] = run()[formulas_[i]];
+  put(last);
+}
+
+void Tracer::copy_segments() {
+  start_ = run().kernel().time();
+  is_level_ = is_exact_ = true;
+  for (Input& input : inputs_) {
+    input.segment = run().kernel().segment(*input.track);
+    std::copy_n(input.segment.terms, input.segment.count, input.terms.begin());
+    input.segment.terms = input.terms.data();
+    is_level_ &= input.segment.is_constant();
+    is_exact_ &= input.segment.form == Segment::Form::polynomial;
+  }
+  readings_ += inputs_.size();
+}
+
+// What lasts only between the events of one instant is not drawn.
+void Tracer::draw_until_now() {
+  if (!(run().now() > start_.rounded)) return;
+  if (!is_level_) return draw_curved(run().kernel().time() - start_);
+  Point point = place_at(0).point;
+  put(point);
+  point[0] = run().now();
+  put(point);
+}
+
+// Cutting at the inputs' turning points gives a variable's peaks exactly.
+void Tracer::draw_curved(double length) {
+  cuts_.assign(1, length);
+  for (const Input& input : inputs_) {
+    const Segment& segment = input.segment;
+    if (inputs_.size() > most_inputs_to_cut_at) break;
+    if (segment.form != Segment::Form::polynomial || segment.count < 3) continue;
+    Row<double> storage;
+    for (const double age : turning_points(segment.polynomial_at(start_, storage), length)) {
+      cuts_.push_back(age);
+    }
+  }
+  std::sort(cuts_.begin(), cuts_.end());
+
+  const double longest = (run().now() - run().options().from) / pieces_across;
+  Place left = place_at(0);
+  put(left.point);
+  for (const double cut : cuts_) {
+    const double from = left.age;
+    const double share = std::fmin((cut - from) / longest, pieces_across);
+    const int pieces = static_cast<int>(std::ceil(share));
+    for (int piece = 1; piece <= pieces; ++piece) {
+      const Place right = place_at(piece == pieces ? cut : from + (cut - from) * piece / pieces);
+      splits_left_ = static_cast<int>(most_splits_in_a_piece * share / pieces);
+      if (!is_plain_ || !is_exact_) splits_left_ += 2;
+      refine(left, right, deepest_split);
+      put(right.point);
+      left = right;
+    }
+  }
+}
+
+/// Puts points strictly between the two.
+void Tracer::refine(const Place& left, const Place& right, int depth) {
+  if (depth == 0 || splits_left_ <= 0 || readings_ >= most_readings) return;
+  const Place middle = place_at((left.age + right.age) / 2);
+  if (!needs_more(left, middle, right)) return;
+  --splits_left_;
+  refine(left, middle, depth - 1);
+  put(middle.point);
+  refine(middle, right, depth - 1);
+}
+
+// Intervals show a pulse that lies between the three points.
+bool Tracer::needs_more(const Place& left, const Place& middle, const Place& right) {
+  const Input* next = inputs_.data();
+  for (std::size_t i = 0; i < formulas_.size(); ++i) {
+    const double a = left.point[i + 1];
+    const double b = right.point[i + 1];
+    if (std::isnan(a) != std::isnan(b)) return true;
+    const double low = std::min(a, b);
+    const double high = std::max(a, b);
+    const double range = std::max(seen_[i].high, high) - std::min(seen_[i].low, low);
+    const double slack = tolerance * range + 1e-12 * std::abs(a);
+    if (std::abs(middle.point[i + 1] - (a + b) / 2) > slack) return true;
+    if (is_plain_ && is_exact_) continue;
+    const auto reach = formulas_[i].evaluate<Interval>(
+        [&](Variable /*input*/) { return bounds_of(*next++, left.age, right.age); });
+    if (reach.low < low - slack || reach.high > high + slack) return true;
+  }
+  return false;
+}
+
+Interval Tracer::bounds_of(const Input& input, double from, double to) const {
+  const Segment& segment = input.segment;
+  const double age = start_ - segment.origin;
+  if (segment.form == Segment::Form::polynomial) {
+    const double a = segment.value(age + from);
+    const double b = segment.value(age + to);
+    return {std::min(a, b), std::max(a, b)};
+  }
+  Row<Interval> bounds;
+  segment.expand(Interval(age + from, age + to), 1, 0, bounds);
+  return bounds[0];
+}
+
+Tracer::Place Tracer::place_at(double age) {
+  const Time time = start_ + age;
+  Place place{age, {std::min(time.rounded, run().now())}};
+  const Input* next = inputs_.data();
+  for (std::size_t i = 0; i < formulas_.size(); ++i) {
+    place.point[i + 1] =
+        formulas_[i].evaluate([&](Variable /*input*/) { return next++->segment.value_at(time); });
+  }
+  readings_ += inputs_.size();
+  return place;
+}
+
+void Tracer::put(Point point) {
+  for (std::size_t i = 0; i < formulas_.size(); ++i) {
+    double& value = point[i + 1];
+    if (!std::isfinite(value)) value = not_a_number;
+    if (value < seen_[i].low) seen_[i].low = value;
+    if (value > seen_[i].high) seen_[i].high = value;
+  }
+  trace_.rows.extend(std::span(point).first(1 + formulas_.size()));
+}
+
+}  // namespace saltus::page

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <deque>
+#include <saltus/frontend/report/recording/sketch.hpp>
+#include <saltus/frontend/report/recording/watcher.hpp>
+
+namespace saltus::page {
+
+/// One curve over time, or two that make a path.
+struct Trace {
+  Sketch rows;
+  /// From here on it was too costly to follow, and is only sampled.
+  double sampled_from = infinity;
+};
+
+/// Draws curves from their segments. It holds a copy of each input's, and draws as much of them as
+/// came to pass. So jumps and corners lie at their own times, and it books nothing.
+class Tracer final : public Watcher {
+ public:
+  /// `curves` are one or two.
+  Tracer(Run& run, std::span<const Expr> curves, Trace& trace);
+
+  void predict(Kernel& kernel, Change change) override;
+  void finish() override;
+
+ private:
+  /// A time, and each curve's value.
+  using Point = std::array<double, 3>;
+
+  struct Input {
+    Track* track;
+    Segment segment;
+    Row<double> terms;
+  };
+
+  /// A point, with its time since `start_` at full precision.
+  struct Place {
+    double age;
+    Point point;
+  };
+
+  void copy_segments();
+  void draw_until_now();
+  void draw_curved(double length);
+  void refine(const Place& left, const Place& right, int depth);
+  bool needs_more(const Place& left, const Place& middle, const Place& right);
+  Interval bounds_of(const Input& input, double from, double to) const;
+  Place place_at(double age);
+  void put(Point point);
+
+  std::vector<Formula> formulas_;
+  std::vector<Input> inputs_;  ///< Of each formula in turn.
+  std::deque<Subscription> subscriptions_;
+  Trace& trace_;
+
+  Time start_ = never;     ///< Of what is yet to be drawn.
+  bool is_plain_ = true;   ///< The curves are variables.
+  bool is_level_ = false;  ///< The present segments are all constant,
+  bool is_exact_ = false;  ///< or all polynomials.
+  std::array<Interval, 2> seen_{Interval(infinity, -infinity), Interval(infinity, -infinity)};
+  std::vector<double> cuts_;
+  int splits_left_ = 0;
+  std::uint64_t readings_ = 0;
+};
+
+}  // namespace saltus::page

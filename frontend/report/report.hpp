@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <saltus/frontend/report/summary_json.hpp>
+
+// report.html: results for a person, as one file that works offline.
+
+namespace saltus {
+
+/// What a page shows beside the results. All of it may be left out.
+struct Presentation {
+  Origin origin;
+  std::string text;     ///< Of the model.
+  std::string command;  ///< What runs it again.
+  /// With none, the page picks from the experiment's columns, or else from the states.
+  std::vector<LoadedModel::Plot> plots;
+  std::vector<LoadedModel::MovingPoint> animation;
+};
+
+Presentation presentation_of(const LoadedModel& loaded);
+
+struct Reported {
+  Results results;
+  std::string page;
+};
+
+/// As `run_experiment`, with the same results, and their page.
+Reported run_with_report(const Model& model, const Experiment& experiment,
+                         const Presentation& presentation = {}, const Listener& listener = {});
+
+/// The same, with the page written to a file. Throws OutputError; if the file cannot be made at
+/// all, it does so before the run.
+Results write_report(const std::filesystem::path& path, const Model& model,
+                     const Experiment& experiment, const Presentation& presentation = {});
+
+}  // namespace saltus
