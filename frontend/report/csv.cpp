@@ -24,9 +24,9 @@ void write_csv_row(OutputFile& file, std::span<const std::string> texts) {
   }
 }
 
-void write_csv_row(OutputFile& file, std::span<const double> numbers) {
+void write_csv_row(OutputFile& file, std::span<const double> numbers, std::string_view blank) {
   for (std::size_t i = 0; i < numbers.size(); ++i) {
-    write_csv_number(file, numbers[i]);
+    std::isnan(numbers[i]) ? file.write(blank) : write_csv_number(file, numbers[i]);
     file.write(i + 1 < numbers.size() ? "," : "\n");
   }
 }

@@ -12,6 +12,8 @@ namespace saltus {
 void write_csv_number(OutputFile& file, double number);
 
 void write_csv_row(OutputFile& file, std::span<const std::string> texts);
-void write_csv_row(OutputFile& file, std::span<const double> numbers);
+
+/// `blank` stands for what is not a number.
+void write_csv_row(OutputFile& file, std::span<const double> numbers, std::string_view blank = {});
 
 }  // namespace saltus

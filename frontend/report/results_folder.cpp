@@ -5,9 +5,9 @@
 namespace saltus {
 namespace {
 
-Listener::Row writing_to(OutputFile& file, Listener::Row next) {
-  return [&file, next = std::move(next)](std::span<const double> row) {
-    write_csv_row(file, row);
+Listener::Row writing_to(OutputFile& file, Listener::Row next, std::string_view blank = {}) {
+  return [&file, next = std::move(next), blank](std::span<const double> row) {
+    write_csv_row(file, row, blank);
     if (next) next(row);
   };
 }
@@ -32,7 +32,7 @@ ResultsFolder::ResultsFolder(const std::filesystem::path& path, const Experiment
 }
 
 Listener ResultsFolder::listener(Listener next) {
-  next.series_row = writing_to(series_, std::move(next.series_row));
+  next.series_row = writing_to(series_, std::move(next.series_row), "nan");
   if (replications_ != nullptr) {
     next.replication_row = writing_to(*replications_, std::move(next.replication_row));
   }

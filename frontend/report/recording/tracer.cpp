@@ -17,8 +17,7 @@ constexpr double samples_across = 2000;
 
 }  // namespace
 
-Tracer::Tracer(Run& run, std::span<const Expr> curves, Trace& trace)
-    : Watcher(run), trace_(trace) {
+Tracer::Tracer(Run& run, std::span<const Expr> curves, Trace& trace) : Watcher(run), trace_(trace) {
   trace_.rows = Sketch(curves.size());
   for (const Expr& curve : curves) {
     is_plain_ &= curve.is_variable() || curve.is_constant();

@@ -67,7 +67,8 @@ class Command : public testing::Test {
 
 TEST_F(Command, WritesTheSummarySeriesAndEvents) {
   ASSERT_EQ(run(ball, {"--points", "2"}), Exit::done) << err;
-  EXPECT_THAT(scratch.names("out"), ElementsAre("events.csv", "series.csv", "summary.json"));
+  EXPECT_THAT(scratch.names("out"),
+              ElementsAre("events.csv", "report.html", "series.csv", "summary.json"));
   EXPECT_EQ(scratch.read("out/events.csv"), "time,event\n1,bounce\n3,bounce\n");
   EXPECT_EQ(scratch.read("out/series.csv"), "time,y,v\n0,1,0\n2,1,0\n4,1,0\n");
   const Json json = summary();
@@ -152,7 +153,8 @@ TEST_F(Command, RunsOneReplicationAloneAndLeavesNoStaleFile) {
     EXPECT_THAT(rows[number], StartsWith(std::to_string(number) + "," +
                                          summary()["events"]["arrive"].dump() + ","));
   }
-  EXPECT_THAT(scratch.names("out"), ElementsAre("events.csv", "series.csv", "summary.json"));
+  EXPECT_THAT(scratch.names("out"),
+              ElementsAre("events.csv", "report.html", "series.csv", "summary.json"));
 }
 
 TEST_F(Command, SaysHowToRunAFailedReplicationAgain) {
@@ -182,7 +184,8 @@ TEST_F(Command, RefusesBadOptionsAndLeavesEarlierResultsAlone) {
     EXPECT_THAT(err, HasSubstr(cause));
     EXPECT_THAT(out, IsEmpty());
   }
-  EXPECT_THAT(scratch.names("out"), ElementsAre("events.csv", "series.csv", "summary.json"));
+  EXPECT_THAT(scratch.names("out"),
+              ElementsAre("events.csv", "report.html", "series.csv", "summary.json"));
   EXPECT_EQ(scratch.read("out/summary.json"), before);
 }
 

@@ -73,7 +73,8 @@ TEST_F(BuiltProgram, StopsWhenAFileCannotGrowAndKeepsTheEarlierResults) {
   EXPECT_EQ(exit_status(), 3);
   EXPECT_THAT(scratch.read("stderr"), HasSubstr("cannot write 'out/events.csv': File too large"));
   EXPECT_THAT(scratch.read("stdout"), HasSubstr("tick"));
-  EXPECT_THAT(scratch.names("out"), ElementsAre("events.csv", "series.csv", "summary.json"));
+  EXPECT_THAT(scratch.names("out"),
+              ElementsAre("events.csv", "report.html", "series.csv", "summary.json"));
   EXPECT_EQ(scratch.read("out/events.csv"), "time,event\n1,once\n");
 }
 
