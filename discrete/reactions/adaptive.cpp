@@ -57,10 +57,17 @@ class Census final : public Component {
     Run& run = kernel.run();
     if (should_be_large_.holds() != is_large()) {
       kernel.hold(large_, is_large() ? 0 : 1);
+      const Switchable* last_flow = nullptr;
       for (const auto& reaction : plan_.reactions) {
-        if (is_overruled(run, *reaction)) run.set(reaction->extent, 0);
+        if (is_overruled(run, *reaction)) {
+          run.set(reaction->extent, 0);
+        } else if (run[reaction->flowing] != 0) {
+          last_flow = reaction.get();
+        }
       }
-      for (const auto& reaction : plan_.reactions) choose_form(run, *reaction);
+      for (const auto& reaction : plan_.reactions) {
+        choose_form(run, *reaction, reaction.get() == last_flow);
+      }
     }
     if (needs_rounding(kernel)) {
       run.set(plan_.count, round_without_bias(run[plan_.count], run[plan_.stream]));
@@ -87,18 +94,25 @@ class Census final : public Component {
     });
   }
 
-  void choose_form(Run& run, const Switchable& reaction) const {
+  void choose_form(Run& run, const Switchable& reaction, bool is_last) const {
     const bool flows = std::all_of(reaction.needs.begin(), reaction.needs.end(),
                                    [&](const auto& need) { return run[need.large] != 0; });
-    if (!flows && run[reaction.flowing] != 0) finish_flow(run, reaction);
+    if (!flows && run[reaction.flowing] != 0) finish_flow(run, reaction, is_last);
     run.set(run.track(reaction.flowing), flows ? 1 : 0);
   }
 
   // The reaction is rounded, not its counts: they move as if it had jumped a whole number of
   // times. That leaves them whole, and keeps every total that the reactions keep.
-  void finish_flow(Run& run, const Switchable& reaction) const {
+  // The last flow also takes away any fraction that an event has brought.
+  void finish_flow(Run& run, const Switchable& reaction, bool is_last) const {
     const double extent = run[reaction.extent];
-    const double rest = round_without_bias(extent, run[plan_.stream]) - extent;
+    double firings = extent;
+    for (const auto& [state, amount] : reaction.transfers) {
+      if (is_last && plan_.is_whole && state.id == plan_.count.id && std::abs(amount) == 1) {
+        firings = amount * run[state];
+      }
+    }
+    const double rest = round_without_bias(firings, run[plan_.stream]) - firings;
     run.set(reaction.extent, 0);
     for (const auto& [state, amount] : reaction.transfers) {
       const double count = run[state] + amount * rest;

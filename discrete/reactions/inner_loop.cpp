@@ -135,7 +135,8 @@ class Network::TreeEngine : public Draws {
   bool admits(double /*total*/, double due) const { return due < horizon; }
 
   bool take(double target) {
-    const std::size_t index = rates_.find(target);
+    const std::size_t index =
+        rates_.find_in_tree(target, [this](std::size_t first) { fetch_around(first); });
     const std::span<const Plan::Gain> gains = network_.plan_.gains[index];
     const double* counts = rates_.slots().data();
     if (is_watched(index) || !(rates_[index] > 0)) return false;
@@ -148,6 +149,21 @@ class Network::TreeEngine : public Draws {
   }
 
  private:
+  // In a large network each table is a cache miss that waits for the one before. Reactions that
+  // are declared together tend to share counts, so the first stands for its neighbours.
+  [[gnu::always_inline]] void fetch_around(std::size_t first) const {
+    const Plan& plan = network_.plan_;
+    const std::size_t last = std::min(first + SumTree::fan, plan.needs.size()) - 1;
+    for (const std::size_t index : {first, last}) {
+      __builtin_prefetch(&plan.code.products[index]);
+      const std::span<const Plan::Gain> gains = plan.gains[index];
+      if (gains.empty()) continue;
+      __builtin_prefetch(&rates_.slots()[gains[0].slot]);
+      __builtin_prefetch(plan.code.products_reading[gains[0].slot].data());
+    }
+    __builtin_prefetch(plan.gains[(first + last) / 2].data());
+  }
+
   // Tracks lie all over memory. In a long loop it pays to look at them all once, in order.
   bool is_watched(std::size_t index) {
     const std::span<Track*> tracks = network_.tracks_;

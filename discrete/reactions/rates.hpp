@@ -36,8 +36,13 @@ class Rates {
 
   /// The reaction at which the running sum passes `target`. By round-off, its rate may be 0.
   std::size_t find(double target) {
-    if (is_scanned()) return scan().find(target);
-    return std::min(tree_.find(target), code_.products.size() - 1);
+    return is_scanned() ? scan().find(target) : find_in_tree(target, [](std::size_t /*first*/) {});
+  }
+
+  /// See `SumTree::find`.
+  template <class Hint>
+  std::size_t find_in_tree(double target, const Hint& closing_in) const {
+    return std::min(tree_.find(target, closing_in), code_.products.size() - 1);
   }
 
   /// Of a network that is scanned.

@@ -12,6 +12,8 @@ namespace saltus::reactions {
 /// no round-off builds up, and the same weights always give the same bits.
 class SumTree {
  public:
+  static constexpr std::size_t fan = 8;
+
   /// With fewer than two weights it is empty, and of no use.
   explicit SumTree(std::size_t count) {
     while (count > 1) {
@@ -46,12 +48,16 @@ class SumTree {
   }
 
   /// The index at which the running sum passes `target`. Round-off may give a later one, whose
-  /// weight is 0.
-  std::size_t find(double target) const {
+  /// weight is 0. `closing_in` hears first which `fan` weights it is among, and may fetch ahead.
+  template <class Hint>
+  std::size_t find(double target, const Hint& closing_in) const {
     std::size_t index = 0;
-    for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
-      index = std::min(index, level->size() - 1);
-      const Node& node = (*level)[index];
+    for (std::size_t level = levels_.size(); level-- > 0;) {
+      index = std::min(index, levels_[level].size() - 1);
+      const Node& node = levels_[level][index];
+      __builtin_prefetch(&node.starts);
+      __builtin_prefetch(&node.weights);
+      if (level == 0) closing_in(index * fan);
       std::size_t part = 0;
 #pragma GCC unroll 8
       for (std::size_t i = 1; i < fan; ++i) part += target >= node.starts[i] ? 1 : 0;
@@ -62,7 +68,6 @@ class SumTree {
   }
 
  private:
-  static constexpr std::size_t fan = 8;
   static constexpr std::size_t none = ~std::size_t{0};
 
   struct alignas(64) Node {

@@ -166,6 +166,15 @@ TEST(Adaptive, LeavesJustAsManyAsAnEventSays) {
   }
 }
 
+TEST(Adaptive, KeepsATotalThroughAVaccination) {
+  Outbreak outbreak(Treatment::adaptive, 1e6, 1000);
+  at(outbreak.model, 20, [s = outbreak.susceptible, r = outbreak.recovered](auto& run) {
+    run.add(r, run[s]);
+    run.set(s, 0);
+  });
+  EXPECT_LT(ends_of(outbreak.model, abs(outbreak.recovered - 1e6), 1000, 20).mean(), 1e-6);
+}
+
 TEST(Adaptive, KeepsATotalThroughThousandsOfSwitches) {
   Outbreak outbreak(Treatment::adaptive, 900, 100);
   const Expr total = outbreak.susceptible + outbreak.infected + outbreak.recovered;
