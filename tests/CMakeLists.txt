@@ -29,6 +29,13 @@ if(TARGET saltus)
     COMPILE_DEFINITIONS SALTUS_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 endif()
 
+file(GLOB sbml_tests CONFIGURE_DEPENDS frontend/sbml/*.cpp)
+if(TARGET saltus AND SBML_INCLUDE_DIR AND SBML_LIBRARY)
+  target_include_directories(frontend_tests SYSTEM PRIVATE ${SBML_INCLUDE_DIR})
+else()
+  set_source_files_properties(${sbml_tests} PROPERTIES HEADER_FILE_ONLY ON)
+endif()
+
 # This one spends its time in inline code.
 set_source_files_properties(core/calendar/memory_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
 

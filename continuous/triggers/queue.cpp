@@ -88,10 +88,16 @@ void Queue::fire(Kernel& kernel) {
   const TriggerPlan& trigger = *execution.trigger;
   --records_[trigger.index].pending;
   keep_pace(kernel, trigger);
+  const SinceBlock block{kernel.now(), kernel.wave(), true};
   if (trigger.label) {
     kernel.run().log(*trigger.label, [&](Run& run) { execute(run, execution); });
   } else {
     execute(kernel.run(), execution);
+  }
+  // Bounces that have died away must not let a ball sink through its floor.
+  if (const Record& record = records_[trigger.index]; record.pace.is_descending()) {
+    kernel.settle();
+    if (record.watcher->is_pushed_through(block)) fail_as_zeno(kernel, trigger);
   }
   book_next(kernel);
 }
@@ -149,9 +155,13 @@ void Queue::execute(Run& run, Execution& execution) {
   for (std::size_t i = 0; i < held.size(); ++i) {
     const std::uint32_t index = trigger.disturbed[i];
     Watcher& watcher = *records_[index].watcher;
+    const bool is_own = index == trigger.index;
+    // At the limit of a pile-up it changes nothing any more, and the condition stays true.
+    if (is_own && records_[index].pace.has_piled_up()) continue;
     // Its own curve was on the boundary to within round-off, so what `held` says of it is chance.
-    const bool is_own = index == trigger.index && watcher.is_one_comparison();
-    if (is_own || holds(index) != held[i]) watcher.look_again(run.kernel());
+    if ((is_own && watcher.is_one_comparison()) || holds(index) != held[i]) {
+      watcher.look_again(run.kernel());
+    }
   }
   if (trigger.declared.action) trigger.declared.action(run);
 }
@@ -167,12 +177,14 @@ void Queue::keep_pace(Kernel& kernel, const TriggerPlan& trigger) {
         fmt::format("'{}' is part of a cascade at t = {} that has not ended after {} rounds",
                     name_of(trigger), kernel.now(), most_crowded));
   }
-  if (record.pace.has_piled_up() || record.crowded > most_crowded) {
-    kernel.fail(Failure::zeno,
-                fmt::format("'{}' is triggered without end at t = {:.9g}. Let it stop the motion "
-                            "that brings its condition back",
-                            name_of(trigger), kernel.now()));
-  }
+  if (record.crowded > most_crowded) fail_as_zeno(kernel, trigger);
+}
+
+void Queue::fail_as_zeno(Kernel& kernel, const TriggerPlan& trigger) const {
+  kernel.fail(Failure::zeno,
+              fmt::format("'{}' is triggered without end at t = {:.9g}. Let it stop the motion "
+                          "that brings its condition back",
+                          name_of(trigger), kernel.now()));
 }
 
 std::string Queue::name_of(const TriggerPlan& trigger) const {

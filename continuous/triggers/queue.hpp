@@ -55,6 +55,7 @@ class Queue final : public Component {
   std::size_t choose(Kernel& kernel) const;
   void execute(Run& run, Execution& execution);
   void keep_pace(Kernel& kernel, const TriggerPlan& trigger);
+  [[noreturn]] void fail_as_zeno(Kernel& kernel, const TriggerPlan& trigger) const;
   std::string name_of(const TriggerPlan& trigger) const;
 
   const Plan& plan_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <saltus/continuous/triggers/queue.hpp>
 #include <saltus/continuous/triggers/watcher.hpp>
-#include <saltus/core/crossings/boundary.hpp>
 #include <saltus/core/run.hpp>
 
 namespace saltus::triggers {
@@ -78,6 +77,14 @@ void Watcher::look_again(Kernel& kernel) {
 
 bool Watcher::is_one_comparison() const {
   return inputs_.tracks().size() == 1 && Boundary::of(*inputs_.tracks().front()) != nullptr;
+}
+
+bool Watcher::is_pushed_through(const SinceBlock& execution) const {
+  const std::span<Track* const> tracks = inputs_.tracks();
+  return holds_after_ && std::any_of(tracks.begin(), tracks.end(), [&](const Track* track) {
+           const Boundary* boundary = Boundary::of(*track);
+           return boundary != nullptr && boundary->is_pushed_through(execution);
+         });
 }
 
 Description Watcher::describe() const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <saltus/continuous/triggers/plan.hpp>
-#include <saltus/core/kernel/inputs.hpp>
+#include <saltus/core/crossings/boundary.hpp>
 
 namespace saltus::triggers {
 
@@ -26,6 +26,9 @@ class Watcher final : public Component {
   void look_again(Kernel& kernel);
 
   bool is_one_comparison() const;
+
+  /// Whether an execution has left a curve at rest on a boundary, and the flow keeps it true.
+  bool is_pushed_through(const SinceBlock& execution) const;
 
  private:
   bool evaluate(Kernel& kernel, bool at_instant) const;

@@ -128,6 +128,10 @@ void apply_setting(std::string_view setting, SymbolTable& symbols) {
     if (symbol.kind == Kind::reaction) refuse(nullptr, "it is a reaction");
     if (symbol.definition != nullptr) refuse(nullptr, "a rule gives its value");
     symbol.setting = parse(std::string(setting.substr(sign + 1)), symbols);
+    const std::unique_ptr<::List> words(symbol.setting->getListOfNodes(
+        [](const ::ASTNode* node) { return static_cast<int>(node->getType() == AST_NAME); }));
+    for (const void* word : *words)
+      symbols.at(static_cast<const ::ASTNode*>(word)->getName(), nullptr);
     symbol.starts_as_concentration = name.is_concentration;
   });
 }
