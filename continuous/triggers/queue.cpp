@@ -87,18 +87,14 @@ void Queue::fire(Kernel& kernel) {
   due_.erase(place);
   const TriggerPlan& trigger = *execution.trigger;
   --records_[trigger.index].pending;
+  const double gap = kernel.time() - records_[trigger.index].pace.last();
   keep_pace(kernel, trigger);
-  const SinceBlock block{kernel.now(), kernel.wave(), true};
   if (trigger.label) {
     kernel.run().log(*trigger.label, [&](Run& run) { execute(run, execution); });
   } else {
     execute(kernel.run(), execution);
   }
-  // Bounces that have died away must not let a ball sink through its floor.
-  if (const Record& record = records_[trigger.index]; record.pace.is_descending()) {
-    kernel.settle();
-    if (record.watcher->is_pushed_through(block)) fail_as_zeno(kernel, trigger);
-  }
+  if (records_[trigger.index].pace.is_descending()) catch_sinking(kernel, trigger, gap);
   book_next(kernel);
 }
 
@@ -178,6 +174,19 @@ void Queue::keep_pace(Kernel& kernel, const TriggerPlan& trigger) {
                     name_of(trigger), kernel.now(), most_crowded));
   }
   if (record.crowded > most_crowded) fail_as_zeno(kernel, trigger);
+}
+
+// Resets that shrink to nothing leave a curve to cross its boundary at speed, and the run goes on.
+// Bounces that die away leave a ball at rest, and it would then sink through its floor.
+void Queue::catch_sinking(Kernel& kernel, const TriggerPlan& trigger, double gap) const {
+  const double scale = std::abs(kernel.now());
+  if (gap > 1e-5 * scale) return;
+  kernel.settle();
+  const Record& record = records_[trigger.index];
+  if ((record.watcher->holds_after() || record.pace.has_piled_up()) &&
+      record.watcher->is_at_rest(kernel, 100 * std::max(gap, 1e-7 * scale))) {
+    fail_as_zeno(kernel, trigger);
+  }
 }
 
 void Queue::fail_as_zeno(Kernel& kernel, const TriggerPlan& trigger) const {

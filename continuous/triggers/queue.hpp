@@ -55,6 +55,7 @@ class Queue final : public Component {
   std::size_t choose(Kernel& kernel) const;
   void execute(Run& run, Execution& execution);
   void keep_pace(Kernel& kernel, const TriggerPlan& trigger);
+  void catch_sinking(Kernel& kernel, const TriggerPlan& trigger, double gap) const;
   [[noreturn]] void fail_as_zeno(Kernel& kernel, const TriggerPlan& trigger) const;
   std::string name_of(const TriggerPlan& trigger) const;
 

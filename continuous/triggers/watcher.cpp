@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <saltus/continuous/triggers/queue.hpp>
 #include <saltus/continuous/triggers/watcher.hpp>
+#include <saltus/core/crossings/boundary.hpp>
 #include <saltus/core/run.hpp>
 
 namespace saltus::triggers {
@@ -25,7 +26,7 @@ void Watcher::predict(Kernel& kernel, Change /*change*/) {
     observe(kernel, holds_after_);
   }
 
-  const bool after = evaluate(kernel, false);
+  const bool after = evaluate(kernel, Moment::after);
   if (std::exchange(holds_after_, after) != after || starting || inputs_.is_passing(kernel)) {
     arrived_at_ = kernel.now();
   }
@@ -33,28 +34,27 @@ void Watcher::predict(Kernel& kernel, Change /*change*/) {
     const double value = kernel.run()[plan_.condition];
     observe(kernel, std::isnan(value) ? after : value != 0);
   } else if (kernel.now() <= with_slack(arrived_at_)) {
-    // A tick that finds a boundary crossed is already beyond it.
-    observe(kernel, evaluate(kernel, true));
-    if (kernel.is_sliced() && after && inputs_.is_passing(kernel)) observe(kernel, true);
+    observe(kernel, evaluate(kernel, Moment::passing));
+    if (kernel.is_sliced() && evaluate(kernel, Moment::now)) observe(kernel, true);
   }
   kernel.book(*this, holds_ == after ? never : just_after(arrived_at_));
 }
 
-bool Watcher::evaluate(Kernel& kernel, bool at_instant) const {
+bool Watcher::evaluate(Kernel& kernel, Moment moment) const {
   const Tape& tape = inputs_.shape().tape();
   auto* registers = kernel.workspace().take<double>(tape.register_count());
   inputs_.load_steady(kernel, registers);
-  if (at_instant) {
+  if (moment != Moment::after) {
     for (std::size_t i = 0; i < inputs_.tracks().size(); ++i) {
       const Boundary* boundary = Boundary::of(*inputs_.tracks()[i]);
       if (boundary != nullptr) registers[i] = boundary->side_now(kernel);
     }
-    inputs_.load_passing(kernel, registers);
   }
+  if (moment == Moment::passing) inputs_.load_passing(kernel, registers);
   tape.run(registers);
   const double value = registers[tape.output(0)];
   if (!std::isnan(value)) return value != 0;
-  if (at_instant) return holds_after_;
+  if (moment != Moment::after) return holds_after_;
   kernel.fail(
       Failure::invalid,
       fmt::format("the condition of '{}' is not a number after t = {:.9g}{}", describe().name,
@@ -79,12 +79,20 @@ bool Watcher::is_one_comparison() const {
   return inputs_.tracks().size() == 1 && Boundary::of(*inputs_.tracks().front()) != nullptr;
 }
 
-bool Watcher::is_pushed_through(const SinceBlock& execution) const {
-  const std::span<Track* const> tracks = inputs_.tracks();
-  return holds_after_ && std::any_of(tracks.begin(), tracks.end(), [&](const Track* track) {
-           const Boundary* boundary = Boundary::of(*track);
-           return boundary != nullptr && boundary->is_pushed_through(execution);
-         });
+// In twice the time, a gap that has speed goes twice as far, and one that has none four times.
+bool Watcher::is_at_rest(const Kernel& kernel, double duration) const {
+  bool found = false;
+  for_each_node({&plan_.declared.condition, 1}, [&](const Expr& node) {
+    if (node.op() != Op::less && node.op() != Op::less_equal && node.op() != Op::equal) return;
+    const auto gap_in = [&, gap = Formula(node.operand(0) - node.operand(1))](double age) {
+      return gap.evaluate([&](Variable variable) {
+        return kernel.segment(instance_.track(variable)).value_at(kernel.time() + age);
+      });
+    };
+    found |=
+        std::abs(gap_in(2 * duration) - gap_in(0)) > 3 * std::abs(gap_in(duration) - gap_in(0));
+  });
+  return found;
 }
 
 Description Watcher::describe() const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <saltus/continuous/triggers/plan.hpp>
-#include <saltus/core/crossings/boundary.hpp>
+#include <saltus/core/kernel/inputs.hpp>
 
 namespace saltus::triggers {
 
@@ -27,11 +27,19 @@ class Watcher final : public Component {
 
   bool is_one_comparison() const;
 
-  /// Whether an execution has left a curve at rest on a boundary, and the flow keeps it true.
-  bool is_pushed_through(const SinceBlock& execution) const;
+  bool holds_after() const { return holds_after_; }
+
+  /// Whether the gap of one of its comparisons sets off from rest, judged over so long a time.
+  bool is_at_rest(const Kernel& kernel, double duration) const;
 
  private:
-  bool evaluate(Kernel& kernel, bool at_instant) const;
+  enum class Moment : std::uint8_t {
+    passing,  ///< As a boundary is met. Under time slicing, that was somewhere since the last tick.
+    now,
+    after
+  };
+
+  bool evaluate(Kernel& kernel, Moment moment) const;
   void observe(Kernel& kernel, bool holds);
 
   Inputs inputs_;

@@ -51,6 +51,26 @@ TEST(Delay, FollowsALagThatVaries) {
   simulation.run_until(10);
 }
 
+TEST(Delay, FollowsALagThatTouchesZero) {
+  Model model;
+  const Variable x = model.state("x");
+  derivative(model, x, cos(t));
+  const Expr past = delay(model, x, max(0, sin(t)) / 2);
+  Simulation simulation(model);
+  simulation.sample_every(0.1, [&](const auto& run) {
+    const double then = run.now() - std::max(0.0, std::sin(run.now())) / 2;
+    EXPECT_NEAR(run[past], std::sin(then), 1e-7) << run.now();
+  });
+  simulation.run_until(10);
+}
+
+TEST(Delay, FailsIfALagThatFeedsBackVanishes) {
+  Model model;
+  const Variable x = model.state("x", 1.0);
+  derivative(model, x, delay(model, x, t / 2));
+  EXPECT_THROW(Simulation(model).run_until(1), RunError);
+}
+
 TEST(Delay, WorkAndHistoryStayFlatWithTwoLags) {
   Model model;
   const Variable y = model.state("y", 0.1);

@@ -41,20 +41,28 @@ std::string refusal_of_file(const std::string& path) {
 }
 
 TEST(SbmlLevels, LevelOneHasFormulasAsText) {
-  Course course(R"(<?xml version="1.0" encoding="UTF-8"?>
-    <sbml xmlns="http://www.sbml.org/sbml/level1" level="1" version="2"><model name="m">
-      <listOfCompartments><compartment name="cell"/></listOfCompartments>
-      <listOfSpecies><species name="S" compartment="cell" initialAmount="4"/></listOfSpecies>
-      <listOfParameters><parameter name="y" value="0"/><parameter name="z" value="0"/></listOfParameters>
+  const std::string text = R"(<?xml version='1.0' encoding='UTF-8'?>
+    <sbml xmlns='http://www.sbml.org/sbml/level1' level='1' version='2'><model name='m'>
+      <listOfCompartments><compartment name='cell'/></listOfCompartments>
+      <listOfSpecies><species name='S' compartment='cell' initialAmount='4'/></listOfSpecies>
+      <listOfParameters>
+        <parameter name='y' value='0'/><parameter name='z' value='0'/>
+      </listOfParameters>
       <listOfRules>
-        <parameterRule name="y" formula="log(S) + log10(100) + sqr(3)" /
-                > <parameterRule name = "z" formula = "pow(2, 3)" type = "rate" /></ listOfRules>
-                <listOfReactions><reaction name = "r"><listOfReactants>
-                <speciesReference species = "S" stoichiometry = "1" denominator = "2" />
-                </ listOfReactants><kineticLaw formula = "k * S"><listOfParameters>
-                <parameter name = "k" value = "2" /></ listOfParameters></ kineticLaw></ reaction>
-                </ listOfReactions></ model></ sbml>) ", {});
-      EXPECT_NEAR(course.at(1, "[S]"), 4 / M_E, 1e-9);
+        <parameterRule name='y' formula='log(S) + log10(100) + sqr(3)'/>
+        <parameterRule name='z' formula='pow(2, 3)' type='rate'/>
+      </listOfRules>
+      <listOfReactions><reaction name='r'>
+        <listOfReactants>
+          <speciesReference species='S' stoichiometry='1' denominator='2'/>
+        </listOfReactants>
+        <kineticLaw formula='k * S'>
+          <listOfParameters><parameter name='k' value='2'/></listOfParameters>
+        </kineticLaw>
+      </reaction></listOfReactions>
+    </model></sbml>)";
+  Course course(text, {});
+  EXPECT_NEAR(course.at(1, "[S]"), 4 / M_E, 1e-9);
   EXPECT_NEAR(course.at(1, "y"), std::log(4) - 1 + 2 + 9, 1e-9);
   EXPECT_NEAR(course.at(1, "z"), 8, 1e-9);
 }

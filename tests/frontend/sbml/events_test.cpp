@@ -189,12 +189,19 @@ TEST(SbmlEvents, AnEndlessCascadeFailsByName) {
 }
 
 TEST(SbmlEvents, ABallNeverSinksThroughItsFloor) {
-  for (const char* trigger : {"y <= 0", "y < 0", "y <= 0 && v < 0", "y < 0 && v < 0"}) {
-    for (const char* speed : {"-0.5 * v", "-0.9 * v", "-0.1 * v"}) {
-      const std::string text =
-          file({variable("y", 5), variable("v"), rate("y", "v"), rate("v", "-10"),
-                event({.id = "bounce", .trigger = trigger, .assign = {{"v", speed}}})});
-      EXPECT_THAT(failure_by(30, text), StartsWith("zeno: 'bounce'")) << trigger << ", " << speed;
+  for (const double floor : {0, 1}) {
+    for (const char* trigger : {"y <= low", "y < low", "y <= low && v < 0", "y < low && v < 0"}) {
+      for (const char* speed : {"-0.5 * v", "-0.9 * v", "-0.1 * v"}) {
+        for (const char* height : {"y", "low"}) {
+          const std::string text = file(
+              {constant("low", floor), variable("y", 5), variable("v"), rate("y", "v"),
+               rate("v", "-10"),
+               event(
+                   {.id = "bounce", .trigger = trigger, .assign = {{"v", speed}, {"y", height}}})});
+          EXPECT_THAT(failure_by(30, text), StartsWith("zeno: 'bounce'"))
+              << trigger << ", " << speed << ", " << height << ", " << floor;
+        }
+      }
     }
   }
 }
