@@ -183,7 +183,7 @@ void Queue::catch_sinking(Kernel& kernel, const TriggerPlan& trigger, double gap
   if (gap > 1e-5 * scale) return;
   kernel.settle();
   const Record& record = records_[trigger.index];
-  if ((record.watcher->holds_after() || record.pace.has_piled_up()) &&
+  if ((record.watcher->holds_after() || gap < 1e-13 * scale) &&
       record.watcher->is_at_rest(kernel, 100 * std::max(gap, 1e-7 * scale))) {
     fail_as_zeno(kernel, trigger);
   }

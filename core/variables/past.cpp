@@ -48,7 +48,8 @@ class Delay final : public SampledSource {
   void predict(Kernel& kernel, Change change) override {
     const bool starting = first_wave_ == 0 || first_wave_ == kernel.wave();
     if (starting) begin(kernel);
-    const double lag = lag_input_.evaluate(kernel)[lag_input_.shape().tape().output(0)];
+    double lag = lag_input_.evaluate(kernel)[lag_input_.shape().tape().output(0)];
+    if (lag < 0 && lag >= -resolution_at(kernel.time())) lag = 0;  // Round-off, where it vanishes.
     if (!(lag >= 0)) {
       kernel.fail(Failure::invalid,
                   fmt::format("the lag of '{}' is {} at t = {}; it must be 0 or more", name_, lag,

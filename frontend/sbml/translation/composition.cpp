@@ -63,21 +63,17 @@ class Imports {
   std::set<fs::path> seen_;
 };
 
-/// The converter rescales a submodel's `time`, but not its `rateOf`. As rateOf(x) / rateOf(time),
-/// that follows too.
-void tie_rates_to_time(::ASTNode& root) {
+/// The converter rescales a submodel's `time` but not its `rateOf`, and silently skips a formula
+/// where that has come to hold more than a name. It does right by a function of `x` and `time`.
+void disguise_rates(::ASTNode& root) {
   for (std::vector<::ASTNode*> open{&root}; !open.empty();) {
     ::ASTNode& node = *open.back();
     open.pop_back();
-    if (node.getType() != AST_FUNCTION_RATE_OF || node.getNumChildren() != 1) {
-      for (unsigned i = 0; i < node.getNumChildren(); ++i) open.push_back(node.getChild(i));
-      continue;
-    }
-    ::ASTNode ratio(AST_DIVIDE);
-    ratio.addChild(node.deepCopy());
-    ratio.addChild(node.deepCopy());
-    ratio.getChild(1)->replaceChild(0, new ::ASTNode(AST_NAME_TIME), true);
-    node = ratio;
+    for (unsigned i = 0; i < node.getNumChildren(); ++i) open.push_back(node.getChild(i));
+    if (node.getType() != AST_FUNCTION_RATE_OF || node.getNumChildren() != 1) continue;
+    node.setType(AST_FUNCTION);
+    node.setName(relative_rate);
+    node.addChild(new ::ASTNode(AST_NAME_TIME));
   }
 }
 
@@ -126,7 +122,11 @@ class Submodels {
     const std::unique_ptr<::List> elements(model.getAllElements());
     for (void* item : *elements) {
       auto* element = static_cast<::SBase*>(item);
-      if (has_math(element)) tie_rates_to_time(*const_cast<::ASTNode*>(element->getMath()));
+      if (!has_math(element)) continue;
+      disguise_rates(*const_cast<::ASTNode*>(element->getMath()));
+      if (!element->getMath()->isWellFormedASTNode()) {
+        refuse(element, "an operator in this formula has the wrong number of operands");
+      }
     }
     return elements->getSize();
   }

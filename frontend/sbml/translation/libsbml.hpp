@@ -28,6 +28,9 @@ inline constexpr int submodel_depth = 100;
 
 }  // namespace limits
 
+/// A function that no file can name: the rate of its first argument over that of its second.
+inline constexpr const char* relative_rate = "relative rate";
+
 /// Why a file is refused, and where. Line 0 is nowhere in particular.
 struct Refusal {
   unsigned line, column;

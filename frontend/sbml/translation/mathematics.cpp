@@ -91,6 +91,9 @@ Expr Mathematics::name(const ::ASTNode& node, const Context& context, Era era) {
 
 // libSBML's converter puts in one argument after another, and so turns f(y, x) into f(x, x).
 Expr Mathematics::call(const ::ASTNode& node, const Context& context, Era era) {
+  if (name_of(node) == relative_rate && node.getNumChildren() == 2) {
+    return rate_of(*node.getChild(0), context, era) / rate_of(*node.getChild(1), context, era);
+  }
   const auto found = functions_.find(name_of(node));
   if (found == functions_.end()) refuse(context.place, "unknown function '{}'", name_of(node));
   const ::FunctionDefinition& function = *found->second;
@@ -121,9 +124,13 @@ Expr Mathematics::delay_of(const ::ASTNode& node, const Context& context, Era er
   return era == Era::start ? select(lag > 0, before, present) : delayed(present, before, lag);
 }
 
+Expr Mathematics::rate_of(const ::ASTNode& node, const Context& context, Era era) {
+  return slope(convert(node, context, Era::running), era, context.place);
+}
+
 Expr Mathematics::operation(const ::ASTNode& node, const Context& context, Era era) {
   if (node.getType() == AST_FUNCTION_RATE_OF && node.getNumChildren() == 1) {
-    return rate_of(convert(*node.getChild(0), context, Era::running), era, context.place);
+    return rate_of(*node.getChild(0), context, era);
   }
   std::vector<Expr> operands;
   for (const ::ASTNode* operand : operands_of(node)) {

@@ -35,7 +35,7 @@ class Mathematics {
  protected:
   /// These are given running expressions, and `before` for the time before the start.
   virtual Expr delayed(const Expr& running, const Expr& before, const Expr& lag) = 0;
-  virtual Expr rate_of(const Expr& running, Era era, const ::SBase* place) = 0;
+  virtual Expr slope(const Expr& running, Era era, const ::SBase* place) = 0;
 
   const SymbolTable& symbols_;
 
@@ -60,6 +60,7 @@ class Mathematics {
   Expr name(const ::ASTNode& node, const Context& context, Era era);
   Expr call(const ::ASTNode& node, const Context& context, Era era);
   Expr delay_of(const ::ASTNode& node, const Context& context, Era era);
+  Expr rate_of(const ::ASTNode& node, const Context& context, Era era);
   Expr operation(const ::ASTNode& node, const Context& context, Era era);
 
   std::map<std::string, const ::FunctionDefinition*> functions_;

@@ -132,7 +132,7 @@ Expr Values::gain(const Symbol& species, const Symbol::Role& role) {
 Expr Values::rate(const Symbol& symbol) {
   return once(symbol, Aspect::rate, [&] {
     if (symbol.rate_rule != nullptr) {
-      const Expr size = scale(symbol), growth = rate_of(size, Era::running, symbol.rate_rule);
+      const Expr size = scale(symbol), growth = slope(size, Era::running, symbol.rate_rule);
       const Expr own = math(*symbol.rate_rule) * size;
       return growth.is(0) ? own : own + value(symbol) * growth;
     }
@@ -145,7 +145,7 @@ Expr Values::rate(const Symbol& symbol) {
   });
 }
 
-Expr Values::rate_of(const Expr& running, Era era, const ::SBase* place) {
+Expr Values::slope(const Expr& running, Era era, const ::SBase* place) {
   const auto as = [&](Op leaf) {
     return Rewriter([&, leaf](const Expr& node) {
       const bool varies =
@@ -160,13 +160,13 @@ Expr Values::rate_of(const Expr& running, Era era, const ::SBase* place) {
     refuse(place, "this needs the rate of '{}', which Saltus does not work out",
            model_.name(variable));
   };
-  const Expr slope = as(Op::variable)(time_derivative(as(Op::curve)(running), rate_of_leaf));
-  if (era == Era::running) return slope;
+  const Expr result = as(Op::variable)(time_derivative(as(Op::curve)(running), rate_of_leaf));
+  if (era == Era::running) return result;
   return Rewriter([&](const Expr& node) {
     if (!node.is_variable() || !owners_.contains(node.variable().id)) return node;
     const Symbol& owner = *owners_[node.variable().id];
     return quantity(owner, owner.holds_concentration(), era);
-  })(slope);
+  })(result);
 }
 
 Expr Values::delayed(const Expr& running, const Expr& before, const Expr& lag) {

@@ -37,7 +37,7 @@ class Values final : public Mathematics {
   enum class Aspect : std::uint8_t { before, start, running, rate, parameter };
 
   Expr delayed(const Expr& running, const Expr& before, const Expr& lag) override;
-  Expr rate_of(const Expr& running, Era era, const ::SBase* place) override;
+  Expr slope(const Expr& running, Era era, const ::SBase* place) override;
 
   Expr once(const Symbol& symbol, Aspect aspect, const std::function<Expr()>& work_out);
   Expr converted(const Expr& expr, const Symbol& species, bool from_concentration,
