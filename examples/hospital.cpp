@@ -50,6 +50,6 @@ int main() {
   fmt::print("{:.1f} lockdowns a year; {:.0f} of {:.0f} patients found no bed\n",
              results.count("lockdown"), results.report("turned away").value,
              results.count("admit"));
-  const Estimate share = results.report("severe");
+  const Estimate& share = results.report("severe");
   expect("the share of cases that are severe", share.value, severe, 2 * share.half_width);
 }

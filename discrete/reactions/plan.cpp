@@ -63,8 +63,13 @@ class Planner {
     Switches& switches = compiler_.switches();
     const Reaction& reaction = jump.declared;
     const Expr active = reaction.jumps.is(1) ? 1.0 : switches.condition(reaction.jumps, {});
-    const Expr rate = compiler_.is_sliced() ? exposed_to_ticks(reaction.rate)
-                                            : switches.quantity(reaction.rate, {active});
+    // Steady factors are not rewritten: thousands of rates may share one long sum.
+    Factors declared(reaction.rate);
+    const Expr curved = declared.extract([&](const Expr& factor) { return is_curved_(factor); });
+    if (curved.is(1)) return select(active, reaction.rate, 0.0);
+    const Expr rate =
+        declared.rest() *
+        (compiler_.is_sliced() ? exposed_to_ticks(curved) : switches.quantity(curved, {active}));
     if (!rate.moves()) return select(active, rate, 0.0);
 
     Factors factors(rate);
@@ -95,6 +100,7 @@ class Planner {
   Lists<NetworkPlan::Gain>::Entries gains_;
   std::unordered_map<std::uint32_t, std::uint32_t> slots_, factor_of_;  ///< By variable.
   ExprMap<Variable> ceilings_;
+  Reads is_curved_{[this](Variable variable) { return compiler_.info(variable).moves; }};
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <saltus/core/expression/rewrite.hpp>
 #include <saltus/discrete/reactions/rate_code.hpp>
+#include <unordered_set>
 
 namespace saltus::reactions {
 namespace {
@@ -10,18 +10,18 @@ class Builder {
   Builder(RateCode& code, std::span<const Variable> counts) : code_(code) {
     for (const Variable count : counts) {
       slots_[Expr(count).fingerprint()] = add_slot(0);
-      counted_[Expr(count).fingerprint()] = true;
+      counts_.insert(count.id);
     }
     code_.row_width = (counts.size() + RateCode::row_unit - 1) / RateCode::row_unit;
     code_.row_width *= RateCode::row_unit;
-    code_.initial.resize(code_.row_width);
+    while (code_.initial.size() < code_.row_width) add_slot(0);
   }
 
   void add_rate(const Expr& rate) {
     const bool is_scoped = rate.op() == Op::select && rate.operand(2).is(0);
     const Expr active = is_scoped ? rate.operand(0) : 1.0;
     Factors factors(is_scoped ? rate.operand(1) : rate);
-    const Expr scale = factors.extract([&](const Expr& factor) { return !is_counted(factor); });
+    const Expr scale = factors.extract([&](const Expr& factor) { return !is_counted_(factor); });
     Expr first = 1.0;
     if (!factors.above.empty()) {
       first = factors.above.back();
@@ -33,19 +33,21 @@ class Builder {
     };
     const RateCode::Product product{slot_of(select(active, scale, 0.0)), defined(first),
                                     defined(factors.rest())};
-    note_reader(product_reads_, code_.products.size(), {product.scale, product.a, product.b});
+    note_reader(product_reads_, static_cast<std::uint32_t>(code_.products.size()),
+                {product.scale, product.a, product.b});
     code_.products.push_back(product);
   }
 
   void finish() {
     code_.steps_reading = {code_.initial.size(), step_reads_};
     code_.products_reading = {code_.initial.size(), product_reads_};
+    for (RateCode::Step& step : code_.steps) {
+      step.is_factor = !code_.products_reading[step.out].empty();
+    }
   }
 
  private:
-  using Reads = Lists<std::uint32_t>::Entries;
-
-  static void note_reader(Reads& reads, std::size_t reader, std::array<std::uint32_t, 3> slots) {
+  static void note_reader(auto& reads, const auto& reader, std::array<std::uint32_t, 3> slots) {
     for (auto slot = slots.begin(); slot != slots.end(); ++slot) {
       if (std::find(slots.begin(), slot, *slot) == slot) reads.emplace_back(*slot, reader);
     }
@@ -53,19 +55,8 @@ class Builder {
 
   std::uint32_t add_slot(double value) {
     code_.initial.push_back(value);
+    depths_.push_back(0);
     return static_cast<std::uint32_t>(code_.initial.size() - 1);
-  }
-
-  bool is_counted(const Expr& expr) {
-    const auto reads_a_count = [&](const Expr& node) { return counted_.at(node.fingerprint()); };
-    walk(
-        expr, [&](const Expr& node) { return counted_.contains(node.fingerprint()); },
-        [&](const Expr& node) {
-          const std::span<const Expr> operands = node.operands();
-          const bool counted = std::any_of(operands.begin(), operands.end(), reads_a_count);
-          counted_[node.fingerprint()] = counted;
-        });
-    return reads_a_count(expr);
   }
 
   std::uint32_t slot_of(const Expr& expr) {
@@ -84,18 +75,24 @@ class Builder {
     const auto operand = [&](std::size_t i) {
       return slots_.at(operands[std::min(i, operands.size() - 1)].fingerprint());
     };
-    const RateCode::Step step{node.op(),  slot,       operand(0),
-                              operand(1), operand(2), node.column().get()};
-    note_reader(step_reads_, code_.steps.size(), {step.a, step.b, step.c});
+    const RateCode::Step step{node.op(),  slot,  operand(0),         operand(1),
+                              operand(2), false, node.column().get()};
+    depths_[slot] = 1 + std::max({depths_[step.a], depths_[step.b], depths_[step.c]});
+    code_.deepest = std::max(code_.deepest, depths_[slot]);
+    const RateCode::Reader reader{static_cast<std::uint32_t>(code_.steps.size()), depths_[slot]};
+    note_reader(step_reads_, reader, {step.a, step.b, step.c});
     code_.steps.push_back(step);
-    if (is_counted(node)) code_.counted_steps.push_back(step);
+    if (is_counted_(node)) code_.counted_steps.push_back(step);
     if (node.column()) code_.columns.push_back(node.column());
   }
 
   RateCode& code_;
   ExprMap<std::uint32_t> slots_;
-  ExprMap<bool> counted_;
-  Reads step_reads_, product_reads_;
+  std::unordered_set<std::uint32_t> counts_;
+  Reads is_counted_{[this](Variable variable) { return counts_.contains(variable.id); }};
+  std::vector<std::uint32_t> depths_;  ///< By slot.
+  Lists<RateCode::Reader>::Entries step_reads_;
+  Lists<std::uint32_t>::Entries product_reads_;
 };
 
 }  // namespace
@@ -104,6 +101,20 @@ RateCode::RateCode(std::span<const Variable> counts, std::span<const Expr> rates
   Builder builder(*this, counts);
   for (const Expr& rate : rates) builder.add_rate(rate);
   builder.finish();
+}
+
+bool Reads::operator()(const Expr& expr) {
+  const auto reads = [&](const Expr& node) { return known_.at(node.fingerprint()); };
+  walk(
+      expr, [&](const Expr& node) { return known_.contains(node.fingerprint()); },
+      [&](const Expr& node) {
+        const std::span<const Expr> operands = node.operands();
+        const bool found = node.is_variable()
+                               ? is_of_kind_(node.variable())
+                               : std::any_of(operands.begin(), operands.end(), reads);
+        known_[node.fingerprint()] = found;
+      });
+  return reads(expr);
 }
 
 Factors::Factors(const Expr& product) {

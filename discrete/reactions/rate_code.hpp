@@ -1,6 +1,7 @@
 #pragma once
 
 #include <saltus/core/expression/operations.hpp>
+#include <saltus/core/expression/rewrite.hpp>
 #include <saltus/discrete/reactions/lists.hpp>
 
 namespace saltus::reactions {
@@ -11,6 +12,7 @@ struct RateCode {
   struct Step {
     Op op;
     std::uint32_t out, a, b, c;
+    bool is_factor;  ///< Of a product.
     const Column* column;
 
     template <class Number>
@@ -26,6 +28,11 @@ struct RateCode {
     [[gnu::always_inline]] Number operator()(const Number* slots) const {
       return slots[scale] * slots[a] * slots[b];
     }
+  };
+
+  /// A step, which is deeper than all that it reads.
+  struct Reader {
+    std::uint32_t step, depth;
   };
 
   struct Input {
@@ -46,8 +53,22 @@ struct RateCode {
   std::vector<Step> steps;          ///< Each follows those that it reads.
   std::vector<Step> counted_steps;  ///< Those of them that depend on a count.
   std::vector<Product> products;
-  Lists<std::uint32_t> steps_reading, products_reading;  ///< By slot.
+  Lists<Reader> steps_reading;            ///< By slot.
+  Lists<std::uint32_t> products_reading;  ///< By slot.
+  std::uint32_t deepest = 0;
   std::vector<std::shared_ptr<const Column>> columns;
+};
+
+/// Whether an expression reads a variable of some kind. It looks at a shared node only once.
+class Reads {
+ public:
+  explicit Reads(std::function<bool(Variable)> is_of_kind) : is_of_kind_(std::move(is_of_kind)) {}
+
+  bool operator()(const Expr& expr);
+
+ private:
+  std::function<bool(Variable)> is_of_kind_;
+  ExprMap<bool> known_;
 };
 
 /// A product's factors and divisors, with nested products opened up.

@@ -56,6 +56,7 @@ class Rates {
     return rate >= 0 ? rate : not_a_number;
   }
 
+  void weigh_all();
   void spread_changes();
   void mark_readers(std::uint32_t slot);
 
@@ -65,8 +66,9 @@ class Rates {
   std::array<double, most_scanned> sums_{};
   SumTree tree_;
   std::vector<std::uint32_t> changed_;
-  std::vector<std::uint64_t> stale_steps_;  ///< A bit for each.
-  std::vector<std::uint32_t> stale_words_;  ///< A heap of those words that are not 0.
+  std::vector<std::uint16_t> is_stale_;  ///< By step. A store to a byte would alias everything.
+  std::vector<std::vector<std::uint32_t>> stale_steps_;  ///< By depth.
+  std::uint32_t deepest_stale_ = 0;
 };
 
 }  // namespace saltus::reactions

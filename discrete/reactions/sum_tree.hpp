@@ -44,6 +44,7 @@ class SumTree {
       }
       count = levels_[level].size();
     }
+    open_leaf_ = none;
     total_ = levels_.back()[0].add_up();
   }
 

@@ -99,6 +99,18 @@ TEST(Jump, EndsTheRunWhenASeasonalRateHasNobodyLeft) {
   EXPECT_EQ(run[n], 0);
 }
 
+// Were the total walked once for each rate, setting this up would take a minute.
+TEST(Jump, LetsThousandsOfRatesShareATotal) {
+  Model model;
+  std::vector<Expr> patches(10'000);
+  for (Expr& patch : patches) patch = model.state("n", 1);
+  const Expr total = sum(patches);
+  for (const Expr& n : patches) jump(model, n, 0, clock_time * n * (total - 9990) / total);
+  Simulation run(model);
+  EXPECT_EQ(run.run(), Outcome::exhausted);
+  EXPECT_EQ(run[total], 9990);
+}
+
 TEST(Jump, KeepsGapsThatTheClockCannotTell) {
   Model model;
   const Variable n = model.state("n");
