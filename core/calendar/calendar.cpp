@@ -62,6 +62,19 @@ void Calendar::sweep_run() {
   run_.resize(kept);
 }
 
+std::size_t Calendar::search_to_book(double time) const {
+  const calendar_detail::Key key = calendar_detail::key_of(time);
+  if (key >= run_end_) return 1;
+  const auto passed = std::ranges::count_if(run_, [=](Record other) { return other.key <= key; });
+  return std::min(static_cast<std::size_t>(passed) + 1, run_.size());
+}
+
+std::size_t Calendar::search_to_cancel(Ticket ticket) const {
+  if (run_end_ != after_all_times || dead_ != 0 || run_.size() > short_run) return 1;
+  const auto place = std::ranges::find(run_, ticket.serial_, &Record::serial);
+  return static_cast<std::size_t>(run_.end() - place);
+}
+
 void Calendar::clear() {
   ladder_.gather(run_, [this](Record record) {
     if (is_live(record.serial)) release(record.serial);

@@ -111,6 +111,12 @@ class Calendar {
   /// Cancels every entry, and keeps the memory.
   void clear();
 
+  /// For the study of event lists: the entries that a booking or a cancellation would look at, and
+  /// all those that sorting has looked at so far.
+  std::size_t search_to_book(double time) const;
+  std::size_t search_to_cancel(Ticket ticket) const;
+  std::uint64_t searches_in_sorting() const { return ladder_.searches(); }
+
  private:
   using Record = calendar_detail::Record;
 

@@ -22,7 +22,9 @@ std::size_t longest_run(std::size_t pending) {
 }
 
 /// Sorts a run in which each record is already close to its place. Ties keep their order.
-void finish_sorting(SortedRun& run) {
+/// Returns the number of comparisons.
+std::size_t finish_sorting(SortedRun& run) {
+  std::size_t comparisons = run.size() - 1;
   Record* const first = run.data();
   Record* const end = first + run.size();
   for (Record* next = first + 1; next != end; ++next) {
@@ -31,7 +33,9 @@ void finish_sorting(SortedRun& run) {
     Record* place = next;
     for (; place != first && place[-1].key < record.key; --place) *place = place[-1];
     *place = record;
+    comparisons += static_cast<std::size_t>(next - place);
   }
+  return comparisons;
 }
 
 }  // namespace
@@ -103,13 +107,14 @@ bool Ladder::try_sort(Bucket& batch, Grid span, SortedRun& run) {
   run.resize(batch.size);
   Record* const sorted = run.data();
   pool_.drain(batch, [=](Record record) { sorted[--counts[bins.part_of(record.key)]] = record; });
-  if (!exact) finish_sorting(run);
+  searches_ += run.size() + (exact ? 0 : finish_sorting(run));
   return true;
 }
 
 /// Makes the batch the finest level, with about `bucket_size` records to a bucket.
 void Ladder::split(Bucket& batch, Grid span, std::size_t bucket_size) {
   const std::size_t begin = buckets_.size();
+  searches_ += batch.size;
   if (span.least == span.greatest) {
     // Ties are in order already, and are only cut into short runs. No booking enters such a level.
     constexpr std::size_t piece = 2 * Chunk::capacity;

@@ -18,6 +18,9 @@ class Ladder {
  public:
   bool empty() const { return levels_.empty() && far_.size == 0; }
 
+  /// Records dealt into buckets or bins, and comparisons that sorted them.
+  std::uint64_t searches() const { return searches_; }
+
   /// The record must be no earlier than the end of the last run handed out.
   void add(Record record) { pool_.append(bucket_for(record.key), record); }
 
@@ -84,6 +87,7 @@ class Ladder {
   Bucket far_;
   ChunkPool pool_;
   std::vector<std::uint32_t> counts_;
+  std::uint64_t searches_ = 0;
 };
 
 }  // namespace saltus::calendar_detail
