@@ -37,6 +37,29 @@ double solve_one(const Launch& launch, double a, double b) {
   return lifetime(a, std::abs(start - offset));
 }
 
+/// y' = a y + b + factor * input, where the input is a single exponential, as in a decay chain.
+double solve_driven(const Launch& launch, double a, double b, double factor, const Segment& input) {
+  if (input.form != Segment::Form::exponential) return 0;
+  const Exponential drive = input.exponential();
+  if (drive.second_size != 0 || drive.drift != 0) return 0;
+  const double fastest = std::max(std::abs(a), std::abs(drive.rate));
+  if (!(std::abs(drive.rate - a) > least_separation * fastest)) return 0;
+
+  const double start = launch.state(0).constant;
+  const double age = launch.kernel.time() - input.origin;
+  const double push = b + factor * drive.offset;
+  const double forced = factor * drive.size * std::exp(drive.rate * age) / (drive.rate - a);
+  const double offset = a == 0 ? 0 : -push / a;
+  const double own = start - offset - forced;
+  // Under slow rates the terms are vast, and cancel.
+  const double error = round_off * (std::abs(offset) + std::abs(forced));
+  if (!(error <= launch.kernel.options().tolerance.at(start))) return 0;
+  set_curve(launch, 0,
+            a == 0 ? Exponential{.offset = own, .size = forced, .rate = drive.rate, .drift = push}
+                   : Exponential{offset, own, a, forced, drive.rate});
+  return std::min(lifetime(a, std::abs(own)), lifetime(drive.rate, std::abs(forced)));
+}
+
 double solve_two(const Launch& launch, const std::array<double, 4>& matrix, double e, double f) {
   const auto [a, b, c, d] = matrix;
   const double determinant = a * d - b * c;
@@ -88,12 +111,20 @@ double solve_in_closed_form(const Launch& launch) {
   const auto factor = [&](std::size_t row, std::size_t input) {
     return series.factor(row, input, registers);
   };
+  std::size_t driver = 0;
   for (std::size_t i = size; i < moving.size(); ++i) {
-    if (!moving[i]->segment.is_constant() && (factor(0, i) != 0 || factor(size - 1, i) != 0)) {
-      return 0;
+    if (moving[i]->segment.is_constant() || (factor(0, i) == 0 && factor(size - 1, i) == 0)) {
+      continue;
     }
+    if (size > 1 || std::exchange(driver, i) != 0) return 0;
   }
   const auto offset = [&](std::size_t row) { return registers[series.tape().output(row)]; };
+  if (driver != 0) {
+    registers[driver] = 0;
+    series.tape().rerun(registers);
+    return solve_driven(launch, factor(0, 0), offset(0), factor(0, driver),
+                        moving[driver]->segment);
+  }
   if (size == 1) return solve_one(launch, factor(0, 0), offset(0));
   return solve_two(launch, {factor(0, 0), factor(0, 1), factor(1, 0), factor(1, 1)}, offset(0),
                    offset(1));

@@ -32,6 +32,37 @@ TEST(Block, PolynomialsAndSmallLinearSystemsAreNeverIntegrated) {
   EXPECT_THAT(simulation.explain().front().detail, HasSubstr("exact polynomial"));
 }
 
+TEST(Block, ADecayChainFollowsBatemanWhateverItsRates) {
+  for (const double rate : {1e-7, 0.3, 1.0, 1.00001, 4.0, 3e6}) {
+    Model model;
+    const Variable parent = model.state("parent", 2), daughter = model.state("daughter");
+    derivative(model, parent, -parent);
+    derivative(model, daughter, parent - rate * daughter);
+    at(model, 1, [=](auto& run) { run.add(daughter, 1); });
+    Simulation simulation(model);
+    simulation.run_until(3);
+    const double gap = rate - 1, share = gap == 0 ? 3 : -std::expm1(-3 * gap) / gap;
+    const bool resonates = std::abs(gap) < 1e-3;
+    EXPECT_NEAR(simulation[daughter], 2 * std::exp(-3) * share + std::exp(-2 * rate),
+                resonates ? 1e-9 : 1e-14);
+    EXPECT_EQ(simulation.counters().integrator_steps > 0, resonates);
+  }
+}
+
+TEST(Block, AFallUnderLinearDragKeepsItsDigitsHoweverSlightTheDrag) {
+  for (const double drag : {1e-12, 1e-8, 1e-4, 0.5}) {
+    Model model;
+    const Variable y = model.state("y"), v = model.state("v");
+    derivative(model, y, v);
+    derivative(model, v, 10 - drag * v);
+    Simulation simulation(model);
+    simulation.run_until(2);
+    double fallen = 0, term = 20;
+    for (int k = 3; k < 30; term *= -2 * drag / k++) fallen += term;
+    EXPECT_NEAR(simulation[y], fallen, 1e-9 * fallen) << drag;
+  }
+}
+
 TEST(Block, TheErrorFollowsTheToleranceAndTheStepsTheOrder) {
   Model model;
   const Variable x = model.state("x", 1), y = model.state("y");
