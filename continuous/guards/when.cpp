@@ -20,7 +20,7 @@ class When final : public Event {
   When(Instance& instance, const Plan& plan)
       : Event(instance, plan.spec, plan.binding), plan_(plan) {}
 
-  void predict(Kernel& kernel, Change /*change*/) override {
+  [[gnu::flatten]] void predict(Kernel& kernel, Change /*change*/) override {
     const Condition::Reading reading = condition_.read(kernel);
     undefined_ = reading.undefined;
     if (reading.rose) {
@@ -86,7 +86,7 @@ class When final : public Event {
     }
   }
 
-  bool is_pushed_through(const Kernel& kernel) const {
+  [[gnu::noinline]] bool is_pushed_through(const Kernel& kernel) const {
     // On ticks a gap is never exactly on its boundary, so there is only `settle` to offer.
     const bool applies = kernel.is_sliced() ? spec_.settle && kernel.now() > block_.time &&
                                                   settled_at_ != block_.time

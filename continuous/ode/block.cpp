@@ -30,7 +30,7 @@ void Block::fire(Kernel& kernel) {
   kernel.touch(*this, Change::smooth);
 }
 
-void Block::predict(Kernel& kernel, Change change) {
+[[gnu::flatten]] void Block::predict(Kernel& kernel, Change change) {
   change = std::min(change, std::exchange(postponed_, Change::smooth));
   const Time limit = inputs_.end(kernel);
   if (limit <= kernel.time()) {
@@ -45,23 +45,26 @@ void Block::predict(Kernel& kernel, Change change) {
   Launch launch{kernel, inputs_, variant, registers, storage_, available};
   const double length = freeze_states(kernel) ? advance(launch) : 0;
 
-  const Time end = length == 0 ? never : (length < available ? kernel.time() + length : limit);
+  Time end = length == 0 ? never : limit;
+  const Time own_end = kernel.time() + length;
+  const bool ends_first = length > 0 && length < available && own_end < limit;
+  if (ends_first) end = own_end;
   for (Track* state : inputs_.moving().first(inputs_.shape().state_count())) {
-    state->segment.end = std::min(end, length == 0 ? never : limit);
+    state->segment.end = end;
     kernel.publish(*state, integrated(change));
   }
   if (length == 0) [[unlikely]] {
     give_up(kernel);
   } else {
-    kernel.book(*this, end < limit ? end : never);  // At its input's end, that input wakes it.
+    kernel.book(*this, ends_first ? end : never);  // At its input's end, that input wakes it.
   }
 }
 
 // Where events or inputs cut the steps short, a lower order does as well for less.
 void Block::adapt_order(const Kernel& kernel) {
-  const double used = (kernel.time() - inputs_.moving().front()->segment.origin) / taylor_length_;
-  if (used > 0.99) order_ = std::min<std::uint8_t>(order_ + 2, highest_order_);
-  if (used > 0 && used < 0.6 && order_ > lowest_taylor_order) --order_;
+  const double used = kernel.time() - inputs_.moving().front()->segment.origin;
+  if (used > 0.99 * taylor_length_) order_ = std::min<std::uint8_t>(order_ + 2, highest_order_);
+  if (used > 0 && used < 0.6 * taylor_length_ && order_ > lowest_taylor_order) --order_;
   taylor_length_ = 0;
 }
 
@@ -86,7 +89,7 @@ bool Block::freeze_states(Kernel& kernel) {
 
 double Block::advance(Launch& launch) {
   if (order_ > 0) {
-    if (solve_as_polynomial(launch)) return infinity;
+    if (launch.variant.integrates_exactly && solve_as_polynomial(launch)) return infinity;
     if (const double length = solve_in_closed_form(launch); length > 0) return length;
   }
   if (launch.variant.pulses.output_count() > 0) {
@@ -121,7 +124,7 @@ double Block::integrate(Launch& launch) {
 }
 
 // The states hold still. The failure is booked a hair later, so that an event can still avert it.
-void Block::give_up(Kernel& kernel) {
+[[gnu::noinline]] void Block::give_up(Kernel& kernel) {
   kernel.book(*this, just_after(kernel.now()));
   if (failure_.outcome != Step::Outcome::undefined) return;
   for (const Track* track : inputs_.moving()) {
@@ -131,7 +134,7 @@ void Block::give_up(Kernel& kernel) {
   }
 }
 
-Integrator& Block::integrator() {
+[[gnu::noinline]] Integrator& Block::integrator() {
   if (!integrator_) integrator_ = std::make_unique<Integrator>(claim_.plan, inputs_);
   return *integrator_;
 }
@@ -165,9 +168,9 @@ std::string Block::method_for(const Variant& variant) const {
                : "exact polynomial, as nothing feeds back";
   }
   if (variant.series.is_affine() && claim_.plan.size() <= 2) {
-    return follows ? "closed form while its inputs are constant, as it is linear; else " + taylor +
-                         stiff
-                   : "closed form, as it is linear with constant coefficients";
+    if (!follows) return "closed form, as it is linear with constant coefficients";
+    return fmt::format("closed form while its inputs are constant{}, as it is linear; else {}{}",
+                       claim_.plan.size() == 1 ? " but for one exponential" : "", taylor, stiff);
   }
   return taylor + ", as it is small and has no closed form" + stiff;
 }

@@ -48,7 +48,8 @@ int Integrator::review(const Launch& launch, double length, double bound) {
   // Each return to the explicit method makes the next try wait longer.
   if (stiff_ && !stiff) patience_ = std::min(2 * patience_, most_patience);
   stiff_ = stiff;
-  return stiff_ ? 4 * first_patience : patience_;
+  calm_ = stiff ? 0 : std::min(calm_ + first_patience / 2, 8 * first_patience);
+  return stiff ? 4 * first_patience : std::max(patience_, calm_);
 }
 
 }  // namespace saltus

@@ -34,6 +34,7 @@ class Integrator {
   std::vector<double> state_, terms_;
   bool stiff_ = false;
   int patience_ = first_patience;
+  int calm_ = 0;  ///< A wait that grows with each look that finds no stiffness.
 };
 
 }  // namespace saltus

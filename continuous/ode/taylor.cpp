@@ -11,23 +11,53 @@ constexpr auto reciprocals = [] {
   return values;
 }();
 
+/// A state's rate as the recurrence reads it. Most have two terms at most, which are looked up once
+/// for all orders.
+struct Rate {
+  double* state;
+  std::array<const double*, 2> rows;
+  std::array<double, 2> factors;
+  const Series::Term *rest, *end;
+
+  void look_up(Row<double>& own, std::span<const Series::Term> terms, const double* registers,
+               const Row<double>* all) {
+    static constexpr Row<double> zeros{};
+    state = own.data();
+    rest = terms.data();
+    end = rest + terms.size();
+    for (std::size_t i = 2; i-- > 0;) {
+      const bool used = end != rest;
+      if (used) --end;
+      rows[i] = used ? all[end->row].data() : zeros.data();
+      factors[i] = used ? registers[end->factor] : 0;
+    }
+  }
+
+  void integrate(std::size_t k, const double* registers, const Row<double>* all) const {
+    double early = factors[0] * rows[0][k];
+    for (const Series::Term* term = rest; term != end; ++term) [[unlikely]] {
+      early = multiply_add(registers[term->factor], all[term->row][k], early);
+    }
+    const double scale = reciprocals[k + 1];
+    state[k + 1] = multiply_add(factors[1] * scale, rows[1][k], early * scale);
+  }
+};
+
 /// With the order known at compile time, a product is straight-line code.
 template <std::size_t... Done>
-[[gnu::flatten]] void next_orders(const Series& series, std::size_t size, std::size_t order,
-                                  const double* registers, Row<double>* rows,
+[[gnu::flatten]] void next_orders(const Series& series, std::span<const Rate> rates,
+                                  std::size_t order, const double* registers, Row<double>* rows,
                                   std::index_sequence<Done...> /*orders*/) {
   const auto next = [&](auto k) {
     series.advance(k, registers, rows);
-    for (std::size_t i = 0; i < size; ++i) {
-      rows[i][k + 1] = series.output(i, k, registers, rows, reciprocals[k + 1]);
-    }
+    for (const Rate& rate : rates) rate.integrate(k, registers, rows);
     return k + 1 < order;
   };
   (void)((order > 1) && ... && next(std::integral_constant<std::size_t, Done + 1>()));
 }
 
 /// The states' series up to `order`, in the first rows of the result.
-Row<double>* expand(const Launch& launch, std::size_t order) {
+[[gnu::noinline]] Row<double>* expand(const Launch& launch, std::size_t order) {
   const Series& series = launch.variant.series;
   const std::size_t size = launch.size();
   const std::span<Track* const> moving = launch.inputs.moving();
@@ -41,14 +71,19 @@ Row<double>* expand(const Launch& launch, std::size_t order) {
   }
   series.tape().run(registers);
   series.seed(registers, rows);
-  for (std::size_t i = 0; i < size; ++i) rows[i][1] = registers[series.tape().output(i)];
-  next_orders(series, size, order, registers, rows, std::make_index_sequence<max_degree - 1>());
+  std::array<Rate, most_taylor_states> rates;
+  for (std::size_t i = 0; i < size; ++i) {
+    rows[i][1] = registers[series.tape().output(i)];
+    rates[i].look_up(rows[i], series.terms(i), registers, rows);
+  }
+  next_orders(series, {rates.data(), size}, order, registers, rows,
+              std::make_index_sequence<max_degree - 1>());
   return rows;
 }
 
 void keep(const Launch& launch, const Row<double>* rows, std::size_t order) {
   for (std::size_t i = 0; i < launch.size(); ++i) {
-    std::copy_n(rows[i].begin(), order + 1, launch.storage[i].begin());
+    launch.storage[i] = rows[i];
     launch.set_polynomial(i, {launch.storage[i].data(), order + 1});
   }
 }
@@ -134,7 +169,6 @@ bool is_at_rest(const Launch& launch, const Row<double>* rows) {
 }  // namespace
 
 bool solve_as_polynomial(const Launch& launch) {
-  if (!launch.variant.integrates_exactly) return false;
   const Series& series = launch.variant.series;
   const std::span<Track* const> moving = launch.inputs.moving();
   auto* degrees = launch.kernel.workspace().take<std::size_t>(series.row_count());
@@ -160,7 +194,8 @@ std::size_t taylor_order(const Tolerance& tolerance) {
   return static_cast<std::size_t>(std::clamp(1 - 0.95 * std::log(tolerance.relative), 6.0, 24.0));
 }
 
-double step_by_taylor(const Launch& launch, std::size_t order, double last_length) {
+[[gnu::flatten]] double step_by_taylor(const Launch& launch, std::size_t order,
+                                       double last_length) {
   constexpr int most_attempts = 80;
   const Row<double>* rows = expand(launch, order);
   double length = length_from_tail(launch, rows, order);

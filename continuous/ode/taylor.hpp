@@ -7,8 +7,8 @@ namespace saltus {
 /// The most states in a block that takes Taylor series. Beyond it the series outgrow the cache.
 inline constexpr std::size_t most_taylor_states = 31;
 
-/// Writes down the solution if it is a polynomial, since the rates are polynomials of polynomials
-/// with no feedback. It then holds for as long as the inputs do.
+/// For a variant that `integrates_exactly`: writes down the solution, if the inputs are polynomials
+/// of low enough degree. It then holds for as long as they do.
 bool solve_as_polynomial(const Launch& launch);
 
 inline constexpr std::size_t lowest_taylor_order = 6;

@@ -39,8 +39,7 @@ struct Outlook {
 /// `window` is the length of stretch to try first, and is updated for the next search.
 Outlook look_ahead(Expansion& gap, const Time& now, const Stance& stance, double& window);
 
-/// The same for a threshold on a polynomial or a single exponential, which is quicker.
-/// False for any other curve.
-bool look_ahead(const Threshold& gap, const Time& now, const Stance& stance, Outlook& outlook);
+/// The same for a threshold on a polynomial.
+Outlook along_polynomial(const Threshold& gap, const Time& now, const Stance& stance);
 
 }  // namespace saltus

@@ -2,6 +2,7 @@
 
 #include <saltus/core/crossings/departure.hpp>
 #include <saltus/core/crossings/surface.hpp>
+#include <saltus/core/crossings/threshold.hpp>
 
 namespace saltus {
 namespace {
@@ -19,7 +20,7 @@ Surface::Surface(Instance& instance, const Plan& plan) : Boundary(instance, plan
   if (plan.sliding) relay_->sliding = &instance.claim(*plan.sliding);
 }
 
-void Surface::fire(Kernel& kernel) {
+[[gnu::flatten]] void Surface::fire(Kernel& kernel) {
   if (last_residual_ < 0 || is_stale()) return wake(kernel);
   // The search has seen already what lies beyond this crossing.
   on_boundary_at_ = arrived_with_speed_at_ = kernel.now();
@@ -42,11 +43,13 @@ void Surface::wake(Kernel& kernel) {
   kernel.touch(*this, Change::smooth);
 }
 
-void Surface::predict(Kernel& kernel, Change change) {
+[[gnu::flatten]] void Surface::predict(Kernel& kernel, Change change) {
   if (woken_) kernel.set_time({kernel.now(), woken_remainder_});
   change = std::min(change, std::exchange(postponed_, Change::smooth));
-  if (change == Change::jump) threshold_ = {};  // Every change of a steady input is a jump.
-  const Time end = inputs_.end(kernel);
+  // Every change of a steady input is a jump.
+  if (change == Change::jump && !inputs_.steady().empty()) threshold_ = {};
+  const Time end =
+      threshold_.curve != nullptr ? kernel.segment(*threshold_.curve).end : inputs_.end(kernel);
   if (end < kernel.time() || (end == kernel.time() && !woken_)) [[unlikely]] {
     postponed_ = change;  // An input is about to publish its next segment.
     return;
@@ -71,18 +74,20 @@ void Surface::predict(Kernel& kernel, Change change) {
       stance.lean = relay_->lean;
     }
   }
-  take(kernel, look(kernel, stance), change, woken);
+  const auto accept = [&](const Outlook& outlook) { take(kernel, outlook, change, woken); };
+  if (threshold_.curve == nullptr || !look_ahead(threshold_, kernel.time(), stance, accept)) {
+    accept(search(kernel, stance));
+  }
 }
 
-Outlook Surface::look(Kernel& kernel, const Stance& stance) {
-  Outlook outlook;
-  const bool known = threshold_.curve != nullptr;
-  if (known && look_ahead(threshold_, kernel.time(), stance, outlook)) return outlook;
+[[gnu::noinline]] Outlook Surface::search(Kernel& kernel, Stance stance) {
   Expansion gap(kernel, inputs_);
-  if (!known) {
+  if (threshold_.curve == nullptr) {
     threshold_ = gap.as_threshold(false).value_or(Threshold());
-    if (threshold_.curve != nullptr && look_ahead(threshold_, kernel.time(), stance, outlook)) {
-      return outlook;
+    Outlook found;
+    const auto keep = [&](const Outlook& outlook) { found = outlook; };
+    if (threshold_.curve != nullptr && look_ahead(threshold_, kernel.time(), stance, keep)) {
+      return found;
     }
   }
   return look_ahead(gap, kernel.time(), stance, window_);
@@ -129,7 +134,7 @@ void Surface::flip_to(Kernel& kernel, double side) {
 }
 
 // A gap such as mod(t, 7) has a value of its own at the instant when a side within it is zero.
-void Surface::pass_with_inner_sides(Kernel& kernel) {
+[[gnu::noinline]] void Surface::pass_with_inner_sides(Kernel& kernel) {
   const Tape& tape = inputs_.shape().tape();
   auto* points = kernel.workspace().take<double>(tape.register_count());
   auto* bands = kernel.workspace().take<Interval>(tape.register_count());
@@ -148,7 +153,7 @@ void Surface::pass_with_inner_sides(Kernel& kernel) {
   if (gap.bounded()) pass(kernel, gap.contains(0) ? 0 : sign_of(gap.low));
 }
 
-void Surface::count_flip(Kernel& kernel) {
+[[gnu::noinline]] void Surface::count_flip(Kernel& kernel) {
   if (flips_ > most_flips) {
     kernel.fail(Failure::invalid,
                 fmt::format("at t = {} the flow keeps turning back across '{}', and no slide along "
@@ -187,7 +192,7 @@ void Surface::let_go(Kernel& kernel, double side) {
 }
 
 // Widens each input's error band to the integrator's tolerance for one evaluation.
-bool Surface::is_within_tolerance(Kernel& kernel) {
+[[gnu::noinline]] bool Surface::is_within_tolerance(Kernel& kernel) {
   Expansion gap(kernel, inputs_);
   std::vector<double> noises;
   for (Track* track : inputs_.moving()) {

@@ -31,7 +31,7 @@ class Surface final : public Boundary {
 
   void wake(Kernel& kernel);
   void start_wave(const Kernel& kernel);
-  Outlook look(Kernel& kernel, const Stance& stance);
+  Outlook search(Kernel& kernel, Stance stance);
   void flip_to(Kernel& kernel, double side);
   bool keeps_sliding(Kernel& kernel, Change change);
   bool is_within_tolerance(Kernel& kernel);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 namespace saltus {
@@ -11,24 +13,41 @@ using Polynomial = std::span<const double>;
 
 struct Evaluation {
   double value;
-  double
-      magnitude;  ///< The sum of the terms' sizes, to which the value's round-off is proportional.
+  double magnitude;  ///< The sum of the terms' sizes, to which round-off is proportional.
 };
 
-/// Horner's rule on the even and the odd terms side by side, as one chain would wait on itself.
+namespace polynomial_detail {
+
+/// An even term and the odd one after it. Horner's rule runs on the two side by side, in the square
+/// of the argument, as one chain would wait on itself.
+using Pair [[gnu::vector_size(2 * sizeof(double))]] = double;
+
+inline Pair pair_at(const double* even) { return Pair{even[0], even[1]}; }
+
+inline Pair sizes_of(Pair pair) {
+  using Bits [[gnu::vector_size(sizeof(Pair))]] = std::int64_t;
+  return std::bit_cast<Pair>(std::bit_cast<Bits>(pair) & INT64_MAX);
+}
+
+/// Sets `even` to the highest even term.
+inline Pair highest_pair(Polynomial terms, const double*& even) {
+  even = terms.data() + ((terms.size() - 1) & ~std::size_t{1});
+  return terms.size() % 2 == 0 ? pair_at(even) : Pair{*even, 0};
+}
+
+}  // namespace polynomial_detail
+
 inline Evaluation evaluate(Polynomial terms, double x) {
+  using namespace polynomial_detail;
   const double square = x * x;
-  std::size_t k = (terms.size() - 1) & ~std::size_t{1};
-  double even = terms[k], odd = k + 1 < terms.size() ? terms[k + 1] : 0;
-  double even_size = std::abs(even), odd_size = std::abs(odd);
-  while (k > 0) {
-    k -= 2;
-    even = even * square + terms[k];
-    odd = odd * square + terms[k + 1];
-    even_size = even_size * square + std::abs(terms[k]);
-    odd_size = odd_size * square + std::abs(terms[k + 1]);
+  const double* even = nullptr;
+  Pair value = highest_pair(terms, even), size = sizes_of(value);
+  while (even != terms.data()) {
+    const Pair next = pair_at(even -= 2);
+    value = value * square + next;
+    size = size * square + sizes_of(next);
   }
-  return {even + odd * x, even_size + odd_size * std::abs(x)};
+  return {value[0] + value[1] * x, size[0] + size[1] * std::abs(x)};
 }
 
 inline double value_at(Polynomial terms, double x) { return evaluate(terms, x).value; }
@@ -40,20 +59,18 @@ struct Local {
 };
 
 inline Local local_at(Polynomial terms, double x) {
+  using namespace polynomial_detail;
   const double square = x * x;
-  std::size_t k = (terms.size() - 1) & ~std::size_t{1};
-  Local even{terms[k]}, odd{k + 1 < terms.size() ? terms[k + 1] : 0};
-  const auto add = [&](const Local& p, double term) {
-    return Local{p.value * square + term, p.slope * square + p.value, p.bend * square + p.slope};
-  };
-  while (k > 0) {
-    k -= 2;
-    even = add(even, terms[k]);
-    odd = add(odd, terms[k + 1]);
+  const double* even = nullptr;
+  Pair value = highest_pair(terms, even), slope{}, bend{};
+  while (even != terms.data()) {
+    bend = bend * square + slope;
+    slope = slope * square + value;
+    value = value * square + pair_at(even -= 2);
   }
-  const double slope = even.slope + odd.slope * x;
-  return {even.value + odd.value * x, odd.value + 2 * x * slope,
-          slope + 2 * x * odd.slope + 4 * square * (even.bend + odd.bend * x)};
+  const double both = slope[0] + slope[1] * x;
+  return {value[0] + value[1] * x, value[1] + 2 * x * both,
+          both + 2 * x * slope[1] + 4 * square * (bend[0] + bend[1] * x)};
 }
 
 /// Without its leading zeros.

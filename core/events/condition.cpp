@@ -5,14 +5,18 @@
 namespace saltus {
 namespace {
 
+/// `adjust` may change the inputs, which are all steady.
 template <class Adjust>
-bool holds_with(const Inputs& inputs, Kernel& kernel, const Adjust& adjust) {
+Condition::Reading read_with(const Inputs& inputs, Kernel& kernel, const Adjust& adjust) {
   const Tape& tape = inputs.shape().tape();
   auto* registers = kernel.workspace().take<double>(tape.register_count());
   inputs.load_steady(kernel, registers);
   adjust(registers);
   tape.run(registers);
-  return std::abs(registers[tape.output(0)]) > 0;
+  const double value = registers[tape.output(0)];
+  return {.active = std::abs(registers[tape.output(1)]) > 0,
+          .holds = std::abs(value) > 0,
+          .undefined = std::isnan(value)};
 }
 
 }  // namespace
@@ -23,18 +27,35 @@ Binding Condition::compile(Compiler& compiler, const Expr& condition, const Expr
   return compiler.bind({scope && compiler.switches().condition(condition, {scope}), scope});
 }
 
+Condition::Condition(Instance& instance, Component& reader, const Binding& binding)
+    : inputs_(instance, reader, binding),
+      is_tabulated_(tracks().size() == 1 && inputs_.shape().outputs()[1].is(1) &&
+                    !tracks().front()->is_view) {
+  for (std::size_t i = 0; is_tabulated_ && i < by_side_.size(); ++i) {
+    const Reading reading = read_with(inputs_, instance.kernel(), [&](double* registers) {
+      registers[0] = static_cast<double>(i) - 1;
+    });
+    by_side_[i] = reading.holds;
+    is_tabulated_ = !reading.undefined;
+  }
+}
+
+Condition::Reading Condition::compute(Kernel& kernel) const {
+  return read_with(inputs_, kernel, [](double* /*registers*/) {});
+}
+
 bool Condition::holds_in_passing(Kernel& kernel) const {
-  return inputs_.is_passing(kernel) && holds_with(inputs_, kernel, [&](double* registers) {
-           inputs_.load_passing(kernel, registers);
-         });
+  const auto pass = [&](double* registers) { inputs_.load_passing(kernel, registers); };
+  return read_with(inputs_, kernel, pass).holds;
 }
 
 bool Condition::holds_now(Kernel& kernel) const {
-  return holds_with(inputs_, kernel, [&](double* registers) {
+  const auto zero_boundaries = [&](double* registers) {
     for (std::size_t i = 0; i < tracks().size(); ++i) {
       if (const Boundary* side = Boundary::of(*tracks()[i])) registers[i] = side->side_now(kernel);
     }
-  });
+  };
+  return read_with(inputs_, kernel, zero_boundaries).holds;
 }
 
 }  // namespace saltus

@@ -19,17 +19,16 @@ class Condition {
 
   static Binding compile(Compiler& compiler, const Expr& condition, const Expr& active);
 
-  Condition(Instance& instance, Component& reader, const Binding& binding)
-      : inputs_(instance, reader, binding) {}
+  Condition(Instance& instance, Component& reader, const Binding& binding);
 
   /// Call it from `predict`.
   Reading read(Kernel& kernel) {
-    const Tape& tape = inputs_.shape().tape();
-    const double* registers = inputs_.evaluate(kernel);
-    const double value = registers[tape.output(0)];
-    Reading reading{std::abs(registers[tape.output(1)]) > 0, std::abs(value) > 0, false,
-                    std::isnan(value)};
-    reading.rose = !held_ && (reading.holds || holds_in_passing(kernel));
+    const Track* side = is_tabulated_ ? tracks().front() : nullptr;
+    Reading reading = side != nullptr && side->is_side && !std::isnan(side->constant)
+                          ? Reading{true, by_side_[static_cast<int>(side->constant) + 1]}
+                          : compute(kernel);
+    reading.rose =
+        !held_ && (reading.holds || (inputs_.is_passing(kernel) && holds_in_passing(kernel)));
     held_ = reading.holds;
     return reading;
   }
@@ -44,10 +43,13 @@ class Condition {
   std::span<Track* const> tracks() const { return inputs_.tracks(); }
 
  private:
+  Reading compute(Kernel& kernel) const;
   bool holds_in_passing(Kernel& kernel) const;
 
   Inputs inputs_;
   bool held_ = false;
+  bool is_tabulated_ = false;  ///< Most conditions read one side and nothing else.
+  std::array<bool, 3> by_side_{};
 };
 
 }  // namespace saltus

@@ -13,12 +13,27 @@ inline constexpr std::size_t max_degree = 31;
 template <class Number>
 using Row = std::array<Number, max_degree + 1>;
 
+/// a * b + c, in one instruction where the build's CPU has it.
+template <class Number>
+[[gnu::always_inline]] inline Number multiply_add(const Number& a, const Number& b,
+                                                  const Number& c) {
+#ifdef __FMA__
+  if constexpr (std::is_same_v<Number, double>) return std::fma(a, b, c);
+#endif
+  return a * b + c;
+}
+
 /// Computes the Taylor coefficients of smooth expressions from those of their inputs, an order at
 /// a time, so that an ODE can feed each order back. The first rows are the `curve` inputs.
 class Series {
  public:
   /// What `degree` gives for anything but a polynomial of at most `max_degree`.
   static constexpr std::size_t unbounded = max_degree + 1;
+
+  /// A row times a register.
+  struct Term {
+    std::uint32_t row, factor;
+  };
 
   Series() = default;
 
@@ -68,12 +83,15 @@ class Series {
     }
   }
 
-  /// Order k > 0 of an output, after `advance`, times `scale`.
+  /// Order k > 0 of an output, after `advance`.
   template <class Number>
-  [[gnu::always_inline]] Number output(std::size_t index, std::size_t k, const Number* registers,
-                                       const Row<Number>* rows, double scale = 1) const {
-    return combine(outputs_[index], k, registers, rows, scale);
+  Number output(std::size_t index, std::size_t k, const Number* registers,
+                const Row<Number>* rows) const {
+    return combine(outputs_[index], k, registers, rows);
   }
+
+  /// An output's terms, in the order in which their rows become known.
+  std::span<const Term> terms(std::size_t output) const { return terms_of(outputs_[output]); }
 
  private:
   class Builder;
@@ -82,9 +100,6 @@ class Series {
   struct Step {
     Kind kind;
     std::uint32_t out, a, b;  ///< Rows; for a sum, `a` and `b` bound its terms.
-  };
-  struct Term {
-    std::uint32_t row, factor;
   };
   struct Range {
     std::uint32_t first, end;
@@ -101,18 +116,17 @@ class Series {
   template <class Number>
   [[gnu::noinline]] Number other_step(const Step& step, std::size_t k, const Number* registers,
                                       Row<Number>* rows) const {
-    if (step.kind == Kind::sum) return combine({step.a, step.b}, k, registers, rows, 1);
+    if (step.kind == Kind::sum) return combine({step.a, step.b}, k, registers, rows);
     if (step.kind == Kind::chain) return chain(rows[step.a], rows[step.b], k);
     rows[step.out][k] = 0;
     return (rows[step.a][k] - convolve(rows[step.out], rows[step.b], k)) / rows[step.b][0];
   }
 
-  /// The terms are in the order in which their rows become known.
   template <class Number>
-  [[gnu::always_inline]] Number combine(Range range, std::size_t k, const Number* registers,
-                                        const Row<Number>* rows, double scale) const {
+  Number combine(Range range, std::size_t k, const Number* registers,
+                 const Row<Number>* rows) const {
     const auto product = [&](const Term& term) {
-      return registers[term.factor] * scale * rows[term.row][k];
+      return registers[term.factor] * rows[term.row][k];
     };
     if (range.first == range.end) return 0;
     Number total = product(terms_[range.first]);
@@ -124,8 +138,11 @@ class Series {
   template <class Number, class Order>
   [[gnu::always_inline]] static Number convolve(const Row<Number>& a, const Row<Number>& b,
                                                 Order k) {
-    Number total = k % 2 == 0 ? a[k / 2] * b[k / 2] : Number(0);
-    const auto add_pair = [&](std::size_t j) { total += a[j] * b[k - j] + a[k - j] * b[j]; };
+    Number left = k % 2 == 0 ? a[k / 2] * b[k / 2] : Number(0), right = 0;
+    const auto add_pair = [&](std::size_t j) {
+      left = multiply_add(a[j], b[k - j], left);
+      right = multiply_add(a[k - j], b[j], right);
+    };
     if constexpr (std::is_integral_v<Order>) {
       for (std::size_t j = (k + 1) / 2; j-- > 0;) add_pair(j);
     } else {
@@ -134,7 +151,7 @@ class Series {
         (add_pair(pairs - 1 - J), ...);
       }(std::make_index_sequence<pairs>());
     }
-    return total;
+    return left + right;
   }
 
   /// Order k of f(a), from f' = slope * a'.

@@ -3,6 +3,7 @@
 #include <memory>
 #include <memory_resource>
 #include <saltus/core/kernel/kernel.hpp>
+#include <saltus/core/kernel/large_pages.hpp>
 #include <saltus/core/kernel/program.hpp>
 #include <span>
 
@@ -15,7 +16,7 @@ class Instance {
  public:
   /// The first import is the clock; the others follow the order of `Model::import`.
   Instance(Kernel& kernel, std::shared_ptr<const Program> program, std::span<Track* const> imports,
-           std::pmr::memory_resource* memory = std::pmr::new_delete_resource());
+           std::pmr::memory_resource* memory = large_page_resource());
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance();

@@ -11,6 +11,17 @@ constexpr std::uint64_t most_predictions_in_a_wave = 20'000'000;
 
 constexpr std::uintptr_t cache_line = 64, most_lines_fetched = 40;
 
+[[noreturn, gnu::noinline]] void fail_as_loop(const Kernel& kernel, const Component& culprit) {
+  kernel.fail(Failure::invalid,
+              fmt::format("'{}' depends on itself at t = {}, with no delay between",
+                          culprit.describe().name, kernel.now()));
+}
+
+[[noreturn, gnu::noinline]] void fail_as_cascade(const Kernel& kernel, const Component& culprit) {
+  kernel.fail(Failure::cascade, fmt::format("'{}' is part of a cascade at t = {} that does not end",
+                                            culprit.describe().name, kernel.now()));
+}
+
 }  // namespace
 
 void Component::fire(Kernel& kernel) { kernel.touch(*this, Change::smooth); }
@@ -69,15 +80,19 @@ void Kernel::set_neighbours(std::span<Component* const> components, const void* 
 }
 
 // The second entry says what to fetch at the next event, when it has become the first.
-inline void Kernel::prefetch() const {
+// Left to itself, GCC drops a call to a function that only prefetches.
+[[gnu::always_inline]] inline void Kernel::prefetch() const {
   if (const void* second = calendar_.upcoming(1)) {
     __builtin_prefetch(&static_cast<const Component*>(second)->lines_before_);
   }
   const auto* next = static_cast<const Component*>(calendar_.upcoming(0));
   if (next == nullptr) return;
   const auto* middle = reinterpret_cast<const char*>(next);
-  for (std::ptrdiff_t line = -next->lines_before_; line <= next->lines_after_; ++line) {
-    __builtin_prefetch(middle + line * static_cast<std::ptrdiff_t>(cache_line));
+  const char* last = middle + next->lines_after_ * cache_line;
+  for (const char* line = middle - next->lines_before_ * cache_line; line <= last;
+       line += 2 * cache_line) {
+    __builtin_prefetch(line);
+    __builtin_prefetch(line + cache_line);
   }
 }
 
@@ -119,10 +134,7 @@ void Kernel::predict_stale() {
     list.first = component.next_stale_;
     component.stale_ = false;
     time_ = component.stale_since_;
-    if (count > most_predictions_in_a_wave) [[unlikely]] {
-      fail(Failure::invalid, fmt::format("'{}' depends on itself at t = {}, with no delay between",
-                                         component.describe().name, now()));
-    }
+    if (count > most_predictions_in_a_wave) fail_as_loop(*this, component);
     component.predict(*this, std::exchange(component.worst_change_, Change::smooth));
   }
   time_ = resume;
@@ -142,9 +154,8 @@ inline void Kernel::fire(Component& component) {
       ++counters_.instants;
     }
     counters_.firings += static_cast<std::uint64_t>(component.traits_.turn != Turn::internal);
-    if (counters_.firings - firings_before_instant_ > most_firings_in_an_instant) [[unlikely]] {
-      fail(Failure::cascade, fmt::format("'{}' is part of a cascade at t = {} that does not end",
-                                         component.describe().name, now()));
+    if (counters_.firings - firings_before_instant_ > most_firings_in_an_instant) {
+      fail_as_cascade(*this, component);
     }
     if (tracer_) [[unlikely]] {
       trace(TraceRecord::Verb::fire, component);
@@ -159,7 +170,7 @@ inline void Kernel::admit(Component& component) {
   component.booking_ = Component::Booking::agenda;
 }
 
-void Kernel::run_next_instant() {
+[[gnu::flatten]] void Kernel::run_next_instant() {
   Component& first = pop();
   const double instant = first.due_.rounded;
   time_ = first.due_;
@@ -188,7 +199,7 @@ void Kernel::run_tick(double time) {
   run_until_quiet(with_slack(time));
 }
 
-void Kernel::run_until_quiet(double limit) {
+[[gnu::flatten]] void Kernel::run_until_quiet(double limit) {
   do {
     while (!stopped_ && calendar_.next_time() <= limit) admit(pop());
     settle();
@@ -205,7 +216,7 @@ void Kernel::fail(Failure kind, const std::string& message) const {
   throw RunError(kind, now(), message);
 }
 
-void Kernel::trace(TraceRecord::Verb verb, const Component& component) const {
+[[gnu::noinline]] void Kernel::trace(TraceRecord::Verb verb, const Component& component) const {
   tracer_({verb, now(), component.due_.rounded, component.describe()});
 }
 

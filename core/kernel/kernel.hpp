@@ -82,7 +82,7 @@ class Kernel {
   void book(Component& component, const Time& due) {
     if (component.is_booked()) cancel(component);
     if (due.rounded == infinity) return;
-    component.due_ = due;
+    component.due_ = {due.rounded, due.remainder};
     component.ticket_ = calendar_.book(due.rounded, &component);
     component.booking_ = Component::Booking::calendar;
     count_booking(component);
