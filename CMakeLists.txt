@@ -53,3 +53,7 @@ if(SALTUS_BENCHMARKS)
 endif()
 
 include(cmake/install.cmake)
+# A package must run on any CPU of the family.
+if(PROJECT_IS_TOP_LEVEL AND NOT SALTUS_NATIVE)
+  include(cmake/package.cmake)
+endif()
