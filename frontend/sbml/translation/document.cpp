@@ -1,11 +1,10 @@
 #include <sbml/SBMLReader.h>
-#include <sbml/extension/SBasePlugin.h>
-#include <sbml/xml/XMLInputStream.h>
 
 #include <algorithm>
 #include <saltus/frontend/language/file_error.hpp>
 #include <saltus/frontend/language/syntax/diagnostics.hpp>
 #include <saltus/frontend/sbml/translation/document.hpp>
+#include <saltus/frontend/sbml/translation/survey.hpp>
 #include <sstream>
 
 namespace saltus::sbml {
@@ -15,50 +14,6 @@ namespace {
 std::string with_declaration(std::string_view text) {
   const bool has_one = text.substr(0, text.find('>')).find("<?xml") != std::string_view::npos;
   return (has_one ? "" : R"(<?xml version="1.0" encoding="UTF-8"?>)") + std::string(text);
-}
-
-/// The package that a namespace stands for: ".../level3/version1/fbc/version2" is "fbc".
-std::string package_of(const std::string& uri) {
-  const std::string path = uri.substr(0, uri.rfind('/'));
-  return path.substr(path.rfind('/') + 1);
-}
-
-/// Looks at the bare XML, before libSBML descends into it by recursion.
-void survey(const std::string& text) {
-  ::XMLInputStream stream(text.c_str(), false);
-  for (int depth = 0; stream.isGood();) {
-    const ::XMLToken token = stream.next();
-    const auto refuse_here = [&](std::string message) {
-      throw Refusal{token.getLine(), token.getColumn(), std::move(message)};
-    };
-    const auto refuse_package = [&](const std::string& uri) {
-      refuse_here(
-          fmt::format("the model needs the SBML package '{}', which Saltus does not simulate",
-                      package_of(uri)));
-    };
-    if (token.isStart() && depth == 0) {
-      if (token.getName() != "sbml") {
-        refuse_here(
-            fmt::format("this is not SBML: it begins with <{}>, not <sbml>", token.getName()));
-      }
-      for (int i = 0; i < token.getAttributesLength(); ++i) {
-        const std::string value = token.getAttrValue(i), package = package_of(token.getAttrURI(i));
-        if (token.getAttrName(i) == "required" && value != "false" && value != "0" &&
-            package != "comp" && package != "l3v2extendedmath") {
-          refuse_package(token.getAttrURI(i));
-        }
-      }
-    }
-    // The package fbc never calls itself required, and may only give chemical formulas.
-    if (token.isStart() && package_of(token.getURI()) == "fbc" &&
-        (token.getName() == "objective" || token.getName() == "fluxBound")) {
-      refuse_package(token.getURI());
-    }
-    depth += static_cast<int>(token.isStart()) - static_cast<int>(token.isEnd());
-    if (depth > limits::nesting) {
-      refuse_here(fmt::format("elements are nested more than {} deep", limits::nesting));
-    }
-  }
 }
 
 bool bears_on_mathematics(const ::SBMLError& error) {

@@ -16,7 +16,9 @@ namespace saltus::sbml {
 namespace limits {
 
 /// XML elements inside one another.
-inline constexpr int nesting = 1000;
+inline constexpr std::size_t nesting = 1000;
+/// Of one operator, with those of the operators around it.
+inline constexpr int operands = 10'000;
 /// Parts of a formula inside one another, with its rules and functions written out.
 inline constexpr int depth = 2000;
 /// Names, numbers and operations in all, with functions written out.

@@ -1,3 +1,4 @@
+#include <charconv>
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -64,14 +65,20 @@ Expr chain(Operands operands, Expr (*compare)(const Expr&, const Expr&)) {
   return all;
 }
 
+/// libSBML's product of the mantissa and a power is not always the nearest double.
+double in_e_notation(const ::ASTNode& node) {
+  const std::string text = fmt::format("{}e{}", node.getMantissa(), node.getExponent());
+  double number = node.getReal();
+  const char* end = text.data() + text.size();
+  return std::from_chars(text.data(), end, number).ptr == end ? number : node.getReal();
+}
+
 std::optional<Expr> of_none(const ::ASTNode& node) {
   switch (node.getType()) {
     case AST_INTEGER: return static_cast<double>(node.getInteger());
     case AST_REAL:
     case AST_RATIONAL: return node.getReal();
-    case AST_REAL_E:  // libSBML's own product of mantissa and power is not always the nearest.
-      return std::strtod(fmt::format("{}e{}", node.getMantissa(), node.getExponent()).c_str(),
-                         nullptr);
+    case AST_REAL_E: return in_e_notation(node);
     case AST_NAME_AVOGADRO: return avogadro;
     case AST_CONSTANT_E: return std::numbers::e;
     case AST_CONSTANT_PI: return std::numbers::pi;

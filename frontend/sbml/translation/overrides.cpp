@@ -101,7 +101,8 @@ void record_all(const SymbolTable& symbols, Values& values, LoadedModel& loaded)
     for (const Symbol& symbol : symbols.all()) {
       if ((symbol.kind == Kind::species) != species || symbol.kind == Kind::reaction) continue;
       if (symbol.name.empty() || !symbol.varies()) continue;
-      loaded.columns.push_back({symbol.spelled(symbol.means_concentration), values.value(symbol)});
+      const bool per_size = symbol.means_concentration && symbol.compartment->has_value();
+      loaded.columns.push_back({symbol.spelled(per_size), values.quantity(symbol, per_size)});
     }
   }
 }

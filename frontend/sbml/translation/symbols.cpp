@@ -71,8 +71,10 @@ void SymbolTable::add_species(const ::Species& species) {
     refuse(&species, "'{}' is in '{}', which is not a compartment", symbol.name,
            species.getCompartment());
   }
-  const bool is_point =
-      compartment->getSpatialDimensionsAsDouble() == 0 && !compartment->isSetSize();
+  const bool is_point = compartment->getSpatialDimensionsAsDouble() == 0 &&
+                        !compartment->isSetSize() &&
+                        model_.getInitialAssignment(compartment->getId()) == nullptr &&
+                        model_.getRule(compartment->getId()) == nullptr;
   symbol.means_concentration = !species.getHasOnlySubstanceUnits() && !is_point;
   if (species.isSetInitialAmount() && species.isSetInitialConcentration()) {
     refuse(&species, "'{}' has both an initial amount and an initial concentration", symbol.name);

@@ -43,6 +43,9 @@ struct Symbol {
     return as_concentration ? "[" + name + "]" : name;
   }
 
+  bool has_value() const {
+    return number || setting || initial_assignment != nullptr || definition != nullptr;
+  }
   bool is_state() const { return rate_rule != nullptr || is_assigned || !roles.empty(); }
   bool varies() const { return definition != nullptr || is_state(); }
 

@@ -8,10 +8,6 @@ namespace {
 
 using Kind = Symbol::Kind;
 
-bool has_initial_value(const Symbol& symbol) {
-  return symbol.setting || symbol.initial_assignment != nullptr || symbol.number;
-}
-
 [[noreturn]] void refuse_valueless(const Symbol& symbol) {
   if (symbol.kind == Kind::reaction) {
     refuse(symbol.element, "the reaction '{}' has no kinetic law", symbol.name);
@@ -200,7 +196,7 @@ void Values::declare_initial_values() {
         note_size(number_of(value(*symbol.compartment, Era::start)));
       }
     }
-    if (symbol.name.empty() || symbol.definition != nullptr || !has_initial_value(symbol)) continue;
+    if (symbol.name.empty() || symbol.definition != nullptr || !symbol.has_value()) continue;
     const Expr initial = initial_value(symbol);
     LoadedModel::Parameter& listed = loaded_.parameters.emplace_back(LoadedModel::Parameter{
         symbol.spelled(symbol.starts_as_concentration), {number_of(initial)}});

@@ -191,6 +191,17 @@ TEST(SbmlRefusals, NameWhatIsMissingOrContradictory) {
   EXPECT_THAT(refusal_of("<html/>"), HasSubstr("this is not SBML"));
 }
 
+TEST(SbmlRefusals, ANumberIsReadWholeOrNotAtAll) {
+  const auto with = [](const std::string& number) {
+    return replaced(file({variable("x"), rule("x", "y")}), "<ci> y </ci>", number);
+  };
+  EXPECT_THAT(refusal_of(with("<cn> 1,5 </cn>")), HasSubstr("'1,5' is not a number"));
+  EXPECT_THAT(refusal_of(with("<cn type='integer'>1.5</cn>")), HasSubstr("not a whole number"));
+  EXPECT_EQ(Course(with("<cn>\n+1.5E+2\n</cn>"), {}).at(0, "x"), 150);
+  EXPECT_EQ(Course(with("<cn type='e-notation'> 3 <sep/> -1 </cn>"), {}).at(0, "x"), 0.3);
+  EXPECT_EQ(Course(with("<cn type='rational'> -3 <sep/> 4 </cn>"), {}).at(0, "x"), -0.75);
+}
+
 TEST(SbmlRefusals, NameABadOption) {
   EXPECT_THAT(refusal_of(growth(), {.set = {"y=1"}}), HasSubstr("cannot set 'y': unknown name"));
   EXPECT_THAT(refusal_of(growth(), {.set = {"x=1+"}}), HasSubstr("'1+' is not a formula"));
@@ -205,6 +216,11 @@ TEST(SbmlRefusals, StopAtTheLimits) {
   for (int i = 0; i < 1000; ++i) deep.insert(0, "<apply><sin/>").append("</apply>");
   EXPECT_THAT(refusal_of(replaced(growth(), "<ci> x </ci>", deep)),
               HasSubstr("more than 1000 deep"));
+
+  std::string wide = "<apply><plus/>";
+  for (int i = 0; i < 10'000; ++i) wide += "<pi/>";
+  EXPECT_THAT(refusal_of(replaced(growth(), "<ci> x </ci>", wide + "</apply>")),
+              HasSubstr("more than 10000 operands"));
 
   Parts models{definition("m0", {variable("x")})};
   for (int i = 1; i < 40; ++i) {
