@@ -21,7 +21,7 @@ function(saltus_add_layer layer)
   file(CREATE_LINK ${folder} ${headers}/saltus/${layer} SYMBOLIC)
 
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$|/frontend/python/[^/]*$")
   add_library(saltus_${layer} STATIC ${sources})
   add_library(saltus::${layer} ALIAS saltus_${layer})
   # A layer may end up in a shared library, as it does for Python, and be no slower for it.
@@ -43,5 +43,5 @@ function(saltus_add_layer layer)
 
   install(TARGETS saltus_${layer} EXPORT saltus)
   install(DIRECTORY ${folder} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/saltus
-          FILES_MATCHING PATTERN "*.hpp")
+          FILES_MATCHING PATTERN "*.hpp" PATTERN python EXCLUDE)
 endfunction()

@@ -41,3 +41,6 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/page_template.cpp PROPER
 add_executable(saltus cli/main.cpp)
 target_link_libraries(saltus PRIVATE saltus::frontend)
 saltus_set_flags(saltus)
+
+target_link_libraries(saltus_frontend PRIVATE ${CMAKE_DL_LIBS})
+add_subdirectory(mpi)

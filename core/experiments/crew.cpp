@@ -1,28 +1,26 @@
 #include <sched.h>
 
 #include <atomic>
-#include <condition_variable>
-#include <map>
-#include <mutex>
+#include <saltus/core/cluster/follower.hpp>
+#include <saltus/core/cluster/leader.hpp>
 #include <saltus/core/experiments/crew.hpp>
-#include <saltus/core/experiments/replicator.hpp>
-#include <saltus/core/experiments/totals.hpp>
-#include <thread>
 
 namespace saltus::experiments {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr auto progress_period = std::chrono::milliseconds(50);
-/// Batches grow until they take this long, so that dealing them out costs next to nothing.
-constexpr auto batch_time = std::chrono::milliseconds(2);
+/// Batches grow until they take so long that dealing them out costs next to nothing.
+struct Pace {
+  Clock::duration time;
+  std::uint64_t largest;
+};
 /// A larger batch outgrows the cache, and the allocator asks the system for each one anew.
-constexpr std::uint64_t largest_batch = 256;
+constexpr Pace pace_at_home{std::chrono::milliseconds(2), 256};
+constexpr Pace pace_abroad{std::chrono::milliseconds(20), 4096};
+
 /// The least batch of runs that go side by side, so that they keep their lanes full.
 constexpr std::uint64_t fewest_together = 16;
-/// How far each thread may run ahead of a slow replication, in batches.
-constexpr std::size_t most_waiting = 64;
 
 /// A scheduler such as Slurm may grant fewer than the machine has.
 unsigned usable_cores() {
@@ -35,144 +33,145 @@ unsigned usable_cores() {
   return std::max(1U, std::thread::hardware_concurrency());
 }
 
-std::uint64_t thread_count(const Experiment& experiment) {
-  if (experiment.replications == 1) return 1;
-  return std::min<std::uint64_t>(experiment.replications,
-                                 experiment.threads > 0 ? experiment.threads : usable_cores());
+bool is_clustered(const Experiment& experiment) {
+  return experiment.cluster != nullptr && experiment.cluster->size() > 1;
+}
+
+std::size_t thread_count(const Staffing& staffing) {
+  if (staffing.replications == 1) return 1;
+  unsigned threads = staffing.experiment.threads;
+  if (threads == 0) threads = is_clustered(staffing.experiment) ? 1 : usable_cores();
+  return std::min<std::uint64_t>(staffing.replications, threads);
 }
 
 class Crew {
  public:
-  Crew(const Plan& plan, Results& results)
-      : plan_(plan),
-        results_(results),
-        totals_(plan, results),
-        threads_(thread_count(plan.experiment)),
-        end_(plan.experiment.replications) {}
+  Crew(Work& work, const Staffing& staffing, Leader* leader)
+      : work_(work),
+        leader_(leader),
+        threads_(thread_count(staffing)),
+        hands_(threads_ + (leader == nullptr ? 0 : leader->hands())),
+        fewest_(staffing.program.run_together ? fewest_together : 1),
+        halted_(work.is_over()) {}
 
-  void run() {
-    guarded([this] { lead(); });
+  void run(const Share& opening) {
+    guarded([&] { lead(opening); });
     for (std::thread& other : others_) other.join();
     if (exception_) std::rethrow_exception(exception_);
-    totals_.finish();
   }
 
  private:
-  struct Share {
-    std::uint64_t first = 0;
-    std::uint64_t count = 0;
-  };
-  using Pulse = std::function<bool(double)>;
-  using Lock = std::unique_lock<std::mutex>;
+  using Lock = Work::Lock;
 
-  /// The calling thread takes the first replication, and alone reports progress. Among several it
-  /// then gives its place to a new one, as what it allocates shares cache lines with the model.
-  void lead() {
-    const Pulse pulse = [this](double time) { return report_progress(time); };
-    if (threads_ == 1) return work({0, 1}, pulse);
-    while (others_.size() + 1 < threads_) others_.emplace_back([this] { assist(); });
-    hand_in(Replicator(plan_, results_, pulse).run(0, 1));
-    others_.emplace_back([this] { assist(); });
-    Lock lock(mutex_);
-    wait(lock, pulse, [&] { return summed_ == end_; });
+  /// The calling thread takes the opening, and alone reports progress. Among several it then gives
+  /// its place to a new one, as what it allocates shares cache lines with the model.
+  void lead(const Share& opening) {
+    const Pulse pulse = [this](double time) { return report(time); };
+    if (hands_ == 1) {
+      const Hand hand = work_.hire(pulse);
+      if (opening.count > 0) hand_in(opening, hand(opening));
+      return toil(hand, pulse, pace_at_home);
+    }
+    while (others_.size() + 1 < hands_) add_hand();
+    if (opening.count > 0) hand_in(opening, work_.hire(pulse)(opening));
+    add_hand();
+    while (pulse(not_a_number)) {
+      Lock lock(mutex_);
+      ended_.wait_until(lock, next_report_, [&] { return halted_.load(); });
+    }
   }
 
-  void assist() {
-    const Pulse pulse = [this](double /*time*/) { return !halted_; };
-    guarded([&] { work(take(1, pulse), pulse); });
+  /// Those of other processes come first.
+  void add_hand() {
+    others_.emplace_back([this, number = others_.size()] {
+      const Pulse pulse = [this](double /*time*/) { return !halted_; };
+      guarded([&] {
+        if (number + threads_ >= hands_) return toil(work_.hire(pulse), pulse, pace_at_home);
+        toil(leader_->hand(number, pulse), pulse, pace_abroad);
+      });
+    });
   }
 
-  void work(Share share, const Pulse& pulse) {
-    Replicator replicator(plan_, results_, pulse);
-    while (share.count > 0) {
+  void toil(const Hand& hand, const Pulse& pulse, const Pace& pace) {
+    for (std::uint64_t wanted = 1; pulse(not_a_number);) {
+      const Share share = take(std::max(wanted, fewest_));
+      if (share.count == 0) return;
       const Clock::time_point start = Clock::now();
-      Batch batch = replicator.run(share.first, share.count);
+      Batch batch = hand(share);
       const Clock::duration took = Clock::now() - start;
-      hand_in(std::move(batch));
-      if (took < batch_time) share.count = std::min(2 * share.count, largest_batch);
-      if (took > 4 * batch_time) share.count = (share.count + 1) / 2;
-      share = take(share.count, pulse);
+      hand_in(share, std::move(batch));
+      if (took < pace.time) wanted = std::min(std::max(wanted, 2 * share.count), pace.largest);
+      if (took > 4 * pace.time) wanted = (share.count + 1) / 2;
     }
   }
 
-  Share take(std::uint64_t wanted, const Pulse& pulse) {
+  /// None once the work is over.
+  Share take(std::uint64_t wanted) {
     Lock lock(mutex_);
-    wait(lock, pulse, [&] { return waiting_.size() < most_waiting * threads_; });
-    if (halted_ || dealt_ >= end_) return {};
-    if (plan_.program->run_together) wanted = std::max(wanted, fewest_together);
-    const std::uint64_t count = std::min(wanted, (end_ - dealt_ + threads_ - 1) / threads_);
-    return {std::exchange(dealt_, dealt_ + count), count};
+    Share share;
+    changed_.wait(lock, [&] { return halted_ || (share = work_.deal(wanted, hands_)).count > 0; });
+    return share;
   }
 
-  /// Whoever brings the batch that is next in order sums it up, and those that waited for it.
-  void hand_in(Batch batch) {
+  void hand_in(const Share& share, Batch batch) {
     Lock lock(mutex_);
-    const Batch::Replication& last = batch.replications.back();
-    if (!last.is_complete()) end_ = std::min(end_, last.index + 1);
-    const std::uint64_t first = batch.replications.front().index;
-    waiting_.emplace(first, std::move(batch));
-    while (const auto next = waiting_.extract(summed_)) {
-      lock.unlock();
-      const bool goes_on = totals_.add(next.mapped());
-      lock.lock();
-      if (goes_on) summed_ += next.mapped().replications.size();
-      if (!goes_on) halted_ = true;
-      changed_.notify_all();
-    }
+    work_.hand_in(share, std::move(batch), lock);
+    if (work_.is_over()) return halt();
+    changed_.notify_all();
   }
 
-  void wait(Lock& lock, const Pulse& pulse, const std::function<bool()>& is_over) {
-    while (!changed_.wait_for(lock, progress_period, [&] { return halted_ || is_over(); })) {
-      lock.unlock();
-      pulse(not_a_number);
-      lock.lock();
-    }
-  }
-
-  bool report_progress(double time) {
-    if (halted_ || !plan_.listener.progress || Clock::now() < next_report_) return !halted_;
+  bool report(double time) {
+    if (halted_ || Clock::now() < next_report_) return !halted_;
+    Lock lock(mutex_);
+    if (!work_.report(time, lock)) halt();
     next_report_ = Clock::now() + progress_period;
-    const Experiment& experiment = plan_.experiment;
-    const double span = experiment.until - experiment.options.from;
-    const std::uint64_t completed = summed_;
-    double share = static_cast<double>(completed) / static_cast<double>(experiment.replications);
-    if (plan_.is_single()) {
-      share = span < infinity ? (time - experiment.options.from) / span : not_a_number;
-    }
-    if (!plan_.listener.progress({time, completed, share})) halted_ = true;
     return !halted_;
   }
 
-  void guarded(const std::function<void()>& task) {
+  /// Under the lock.
+  void halt() {
+    halted_ = true;
+    changed_.notify_all();
+    ended_.notify_all();
+  }
+
+  void guarded(const auto& task) {
     try {
       task();
     } catch (...) {
       const Lock lock(mutex_);
       if (!exception_) exception_ = std::current_exception();
-      halted_ = true;
-      changed_.notify_all();
+      halt();
     }
   }
 
-  const Plan& plan_;
-  Results& results_;
-  Totals totals_;
-  std::uint64_t threads_;
+  Work& work_;
+  Leader* leader_;
+  std::size_t threads_;
+  std::size_t hands_;
+  std::uint64_t fewest_;
   std::vector<std::thread> others_;
   Clock::time_point next_report_ = Clock::now() + progress_period;
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::uint64_t dealt_ = 1;
-  std::uint64_t end_;
-  std::map<std::uint64_t, Batch> waiting_;
+  std::condition_variable ended_;
   std::exception_ptr exception_;
-  std::atomic<std::uint64_t> summed_ = 0;
-  std::atomic<bool> halted_ = false;
+  std::atomic<bool> halted_;
 };
 
 }  // namespace
 
-void run_replications(const Plan& plan, Results& results) { Crew(plan, results).run(); }
+void work_through(Work& work, const Staffing& staffing) {
+  Cluster* cluster = staffing.experiment.cluster;
+  const bool is_shared = is_clustered(staffing.experiment) && staffing.replications > 1;
+  if (!staffing.experiment.leads()) {
+    if (is_shared) follow(*cluster, work, thread_count(staffing));
+    return;
+  }
+  std::optional<Leader> leader;
+  if (is_shared) leader.emplace(*cluster, work.facts());
+  Crew(work, staffing, leader ? &*leader : nullptr).run(staffing.opening);
+}
 
 }  // namespace saltus::experiments

@@ -1,8 +1,83 @@
-#include <saltus/core/experiments/bands.hpp>
+#include <map>
 #include <saltus/core/experiments/crew.hpp>
+#include <saltus/core/experiments/replicator.hpp>
+#include <saltus/core/experiments/totals.hpp>
 
 namespace saltus {
 namespace {
+
+using namespace experiments;
+
+/// Deals the replications out, and sums them up in order.
+class Replications final : public Work {
+ public:
+  Replications(const Model& model, const Plan& plan, Results& results)
+      : model_(model),
+        plan_(plan),
+        results_(results),
+        totals_(plan, results),
+        end_(plan.experiment.replications) {}
+
+  void run() {
+    work_through(*this, {*plan_.program, plan_.experiment, end_, {.count = dealt_}});
+    if (plan_.experiment.leads()) totals_.finish();
+  }
+
+ private:
+  Hand hire(Pulse goes_on) override {
+    return [replicator = std::make_shared<Replicator>(plan_, results_, std::move(goes_on))](
+               const Share& share) { return replicator->run(share.first, share.count); };
+  }
+
+  Facts facts() const override { return facts_of(model_, plan_.experiment); }
+
+  Share deal(std::uint64_t wanted, std::size_t hands) override {
+    if (dealt_ >= end_ || waiting_.size() >= most_waiting * hands) return {};
+    const std::uint64_t count = std::min(wanted, (end_ - dealt_ + hands - 1) / hands);
+    return {.first = std::exchange(dealt_, dealt_ + count), .count = count};
+  }
+
+  /// Whoever brings the batch that is next in order sums it up, and those that waited for it.
+  void hand_in(const Share& share, Batch batch, Lock& lock) override {
+    const Batch::Replication& last = batch.replications.back();
+    if (!last.is_complete()) end_ = std::min(end_, last.index + 1);
+    waiting_.emplace(share.first, std::move(batch));
+    while (const auto next = waiting_.extract(summed_)) {
+      lock.unlock();
+      const bool goes_on = totals_.add(next.mapped());
+      lock.lock();
+      if (goes_on) summed_ += next.mapped().replications.size();
+      is_cut_short_ = !goes_on;
+    }
+  }
+
+  bool is_over() const override { return is_cut_short_ || summed_ == end_; }
+
+  bool report(double time, Lock& lock) override {
+    if (!plan_.listener.progress) return true;
+    const Experiment& experiment = plan_.experiment;
+    const double span = experiment.until - experiment.options.from;
+    const std::uint64_t completed = summed_;
+    double share = static_cast<double>(completed) / static_cast<double>(experiment.replications);
+    if (plan_.is_single()) {
+      share = span < infinity ? (time - experiment.options.from) / span : not_a_number;
+    }
+    lock.unlock();
+    const bool goes_on = plan_.listener.progress({time, completed, share});
+    lock.lock();
+    return goes_on;
+  }
+
+  const Model& model_;
+  const Plan& plan_;
+  Results& results_;
+  Totals totals_;
+  std::uint64_t dealt_ = 1;  ///< The first is the calling thread's.
+  std::uint64_t summed_ = 0;
+  std::uint64_t end_;
+  std::map<std::uint64_t, Batch> waiting_;
+  bool is_cut_short_ = false;
+};
 
 /// A user's name must not repeat that of a table's first column.
 void add_name(std::vector<std::string>& header, const std::string& name) {
@@ -12,11 +87,11 @@ void add_name(std::vector<std::string>& header, const std::string& name) {
 }  // namespace
 
 Results run_experiment(const Model& model, const Experiment& experiment, const Listener& listener) {
-  const experiments::Plan plan(model, experiment, listener);
+  const Plan plan(model, experiment, listener);
   Results results;
   results.series.names = series_header(experiment);
   results.replications.names = replications_header(experiment);
-  run_replications(plan, results);
+  Replications(model, plan, results).run();
   return results;
 }
 
@@ -27,7 +102,7 @@ std::vector<std::string> series_header(const Experiment& experiment) {
       add_name(header, column.name);
       continue;
     }
-    for (const std::string_view part : experiments::Bands::parts) {
+    for (const std::string_view part : Bands::parts) {
       header.push_back(column.name + "." + std::string(part));
     }
   }

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <saltus/core/cluster/cluster.hpp>
 #include <saltus/core/experiments/results.hpp>
 #include <saltus/core/simulation.hpp>
 #include <span>
@@ -23,6 +24,9 @@ struct Report {
   std::variant<Expr, std::function<double(const Run&)>> value;
 };
 
+/// Lines such as "version = 3", which two processes compare before they pool their results.
+using Facts = std::vector<std::string>;
+
 /// How to run a model, how often, and what to take from it.
 struct Experiment {
   /// Of every replication. `options.replication` is the first one's, and the others count on.
@@ -41,6 +45,14 @@ struct Experiment {
 
   /// False leaves the series, replications and log out of the results, so that memory stays flat.
   bool keeps_tables = true;
+
+  /// Its processes share the replications, and `threads` is then 1 for each by default.
+  Cluster* cluster = nullptr;
+  /// What else decides the results, such as the version of the model's code and of its data.
+  Facts facts;
+
+  /// Whether this process gets the results, and its listener hears of them.
+  bool leads() const { return cluster == nullptr || cluster->leads(); }
 };
 
 struct Progress {

@@ -1,6 +1,5 @@
 #include <saltus/core/experiments/replicator.hpp>
 #include <saltus/core/experiments/totals.hpp>
-#include <saltus/core/statistics/interval.hpp>
 
 namespace saltus::experiments {
 
@@ -16,37 +15,10 @@ void add_work(Counters& total, const Counters& more) {
 
 }  // namespace
 
-void Totals::Sample::add(double value) {
-  if (std::isnan(value)) return;
-  values_.add(value);
-  is_binary_ &= value == 0 || value == 1;
-}
-
-void Totals::Sample::add_half(double value, bool is_second) {
-  const double mean = (std::exchange(first_half_, value) + value) / 2;
-  if (is_second && !std::isnan(mean)) pair_means_.add(mean);
-}
-
-Estimate Totals::Sample::estimate(std::string name, bool is_paired) const {
-  const double mean = values_.mean();
-  const double half_width = student_interval(is_paired ? pair_means_ : values_).half_width;
-  ConfidenceInterval bounds{.low = mean - half_width, .high = mean + half_width};
-  if (is_binary_ && !is_paired && values_.count() > 1) {
-    bounds = wilson_interval({static_cast<std::int64_t>(values_.sum()), values_.count()});
-  }
-  return {std::move(name),
-          mean,
-          values_.stdev(),
-          half_width,
-          bounds.low,
-          bounds.high,
-          static_cast<std::uint64_t>(values_.count())};
-}
-
 Totals::Totals(const Plan& plan, Results& results)
     : plan_(plan),
       results_(results),
-      reports_(plan.experiment.reports.size()),
+      reports_(plan.experiment.reports.size(), Sample(plan.is_paired())),
       counts_(plan.program->symbols.labels.size()),
       bands_(plan.is_single() ? 0 : plan.experiment.columns.size()) {}
 
@@ -69,10 +41,7 @@ bool Totals::add(const Batch& batch) {
 
 void Totals::add(const Batch::Replication& replication, std::span<const double> values) {
   const std::uint64_t number = plan_.experiment.options.replication + results_.completed + 1;
-  for (std::size_t i = 0; i < reports_.size(); ++i) {
-    reports_[i].add(values[i]);
-    if (plan_.is_paired()) reports_[i].add_half(values[i], number % 2 == 0);
-  }
+  for (std::size_t i = 0; i < reports_.size(); ++i) reports_[i].add(values[i]);
   for (std::size_t i = 0; i < counts_.size(); ++i) counts_[i] += values[reports_.size() + i];
   ends_.add(replication.time);
   add_work(results_.work, replication.work);
@@ -96,8 +65,7 @@ void Totals::finish() {
   }
   results_.time = ends_.mean();
   for (std::size_t i = 0; i < reports_.size(); ++i) {
-    results_.reports.push_back(
-        reports_[i].estimate(plan_.experiment.reports[i].name, plan_.is_paired()));
+    results_.reports.push_back(reports_[i].estimate(plan_.experiment.reports[i].name));
   }
   const Symbols& symbols = plan_.program->symbols;
   for (const Label& label : symbols.labels) {

@@ -2,6 +2,7 @@
 
 #include <saltus/core/experiments/bands.hpp>
 #include <saltus/core/experiments/plan.hpp>
+#include <saltus/core/experiments/sample.hpp>
 
 namespace saltus::experiments {
 
@@ -17,21 +18,6 @@ class Totals {
   void finish();
 
  private:
-  /// One report over the replications.
-  class Sample {
-   public:
-    void add(double value);
-    /// The halves of an antithetic pair depend on each other; their means do not.
-    void add_half(double value, bool is_second);
-    Estimate estimate(std::string name, bool is_paired) const;
-
-   private:
-    Tally values_;
-    Tally pair_means_;
-    double first_half_ = not_observed;
-    bool is_binary_ = true;
-  };
-
   void add(const Batch::Replication& replication, std::span<const double> values);
   void emit_bands();
 

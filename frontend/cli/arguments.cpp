@@ -3,34 +3,12 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <charconv>
 #include <saltus/frontend/cli/arguments.hpp>
+#include <saltus/frontend/cli/numbers.hpp>
 #include <saltus/frontend/report/summary_json.hpp>
 
 namespace saltus::cli {
 namespace {
-
-[[noreturn]] void refuse(const std::string& option, const std::string& text, const char* wanted) {
-  throw ModelError(fmt::format("{} is '{}'; it must be {}", option, text, wanted));
-}
-
-template <class Number>
-bool read(std::string_view text, Number& number) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size();
-}
-
-double to_number(const std::string& option, const std::string& text) {
-  double number = 0;
-  if (!read(text, number) || std::isnan(number)) refuse(option, text, "a number, such as 2.5");
-  return number;
-}
-
-double to_positive(const std::string& option, const std::string& text) {
-  const double number = to_number(option, text);
-  if (number <= 0) refuse(option, text, "above 0");
-  return number;
-}
 
 std::vector<double> to_lengths(const std::string& option, const std::string& text) {
   std::vector<double> lengths;
@@ -38,27 +16,6 @@ std::vector<double> to_lengths(const std::string& option, const std::string& tex
     lengths.push_back(to_positive(option, CLI::detail::trim_copy(part)));
   }
   return lengths;
-}
-
-/// Takes 0.01 or 1%.
-double to_share(const std::string& option, const std::string& text) {
-  if (!text.ends_with('%')) return to_positive(option, text);
-  return to_positive(option, text.substr(0, text.size() - 1)) / 100;
-}
-
-/// Takes 1e6, and does not take 010 for eight.
-std::uint64_t to_whole(const std::string& option, const std::string& text) {
-  if (std::uint64_t whole = 0; read(text, whole)) return whole;
-  double number = 0;
-  if (!read(text, number) || !(number >= 0 && number <= 0x1p53) || number != std::floor(number)) {
-    refuse(option, text, "a whole number, 0 or more");
-  }
-  return static_cast<std::uint64_t>(number);
-}
-
-std::uint64_t to_count(const std::string& option, const std::string& text) {
-  to_positive(option, text);
-  return to_whole(option, text);
 }
 
 /// Reads one of `names` as the enumerator in the same place.
@@ -134,11 +91,7 @@ class Declarations {
         ->group(group_)
         ->excludes(slices, accuracy, stepper);
     add_replication_options();
-    group_ = "Output";
-    add_text("--out", "DIR", "Write compare.csv and summary.json there",
-             [&out = arguments_.out](const std::string& text) { out = text; });
-    command_.add_flag("--json", arguments_.json, "Print summary.json and nothing else")
-        ->group(group_);
+    add_summary_options("Write compare.csv and summary.json there");
   }
 
   void add_replication_options() {
@@ -161,6 +114,30 @@ class Declarations {
     };
     command_.add_flag_callback("--antithetic", pair_up, "Pair them, with mirrored random numbers")
         ->group(group_);
+  }
+
+  void add_sweep_options() {
+    add_replication_options();
+    group_ = "Sweep";
+    Arguments::SweepOptions& sweep = arguments_.sweep;
+    const auto add_list = [&](const char* name, const char* value, const char* help, auto& list) {
+      CLI::Option* option = command_.add_option(name, list, help);
+      return option->type_name(value)->allow_extra_args(false)->group(group_);
+    };
+    add_list("--vary", "NAME=VALUES", "As in a=1,2,4 or b=0:1:0.25; repeat it for a grid",
+             sweep.vary)
+        ->required();
+    add_text("--baseline", "NAME=VALUE", "Add paired differences from that cell, or from 'first'",
+             [&sweep](const std::string& text) { sweep.baseline = text; });
+    CLI::Option* precision =
+        add_list("--precision", "[REPORT=]X", "Replicate to this half width, such as 0.1 or 5%",
+                 sweep.precisions);
+    add_text("--max-replications", "N", "Where that gives up (default: 100000)",
+             [&sweep](const std::string& text) {
+               sweep.most_replications = to_count("--max-replications", text);
+             })
+        ->needs(precision);
+    add_summary_options("Write sweep.csv and so on there, or resume from there");
   }
 
   void add_output_options() {
@@ -186,6 +163,14 @@ class Declarations {
   }
 
  private:
+  void add_summary_options(const char* folder_help) {
+    group_ = "Output";
+    add_text("--out", "DIR", folder_help,
+             [&out = arguments_.out](const std::string& text) { out = text; });
+    command_.add_flag("--json", arguments_.json, "Print summary.json and nothing else")
+        ->group(group_);
+  }
+
   CLI::Option* add_stepper() {
     return add("--stepper", "rk4|euler", "The step that ODEs take on each tick",
                to_choice<FixedMethod>({"rk4", "euler"}),
@@ -237,6 +222,8 @@ Arguments parse_arguments(std::span<const std::string> words) {
   run.add_output_options();
   declare(Arguments::Verb::compare, "compare", "Set next event beside time slicing")
       .add_comparison_options();
+  declare(Arguments::Verb::sweep, "sweep", "Run a model over a grid of parameters")
+      .add_sweep_options();
   declare(Arguments::Verb::explain, "explain", "Show each block's method and each guard's inputs");
 
   if (words.empty() || !words.front().starts_with('-')) {

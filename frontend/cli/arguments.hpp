@@ -11,7 +11,7 @@ namespace saltus::cli {
 
 /// What a command line asks for.
 struct Arguments {
-  enum class Verb { print, run, compare, explain };
+  enum class Verb { print, run, compare, sweep, explain };
 
   Verb verb = Verb::print;
   std::string text;  ///< What `print` prints: the help or the version.
@@ -32,6 +32,15 @@ struct Arguments {
   std::optional<std::uint64_t> frames;
   bool json = false;
   bool trace = false;
+
+  /// As they were written.
+  struct SweepOptions {
+    std::vector<std::string> vary, precisions;
+    std::optional<std::string> baseline;
+    std::optional<std::uint64_t> most_replications;
+  } sweep;
+
+  Cluster* cluster = nullptr;  ///< Not from the words: who shares the replications.
 };
 
 /// `words` follow the program's name. Throws ModelError for a mistake in them.

@@ -5,10 +5,16 @@
 namespace saltus::cli {
 namespace {
 
-Exit dispatch(const Arguments& arguments, const Console& console) {
+Exit dispatch(Arguments arguments, const Console& console) {
+  if (arguments.verb == Arguments::Verb::run || arguments.verb == Arguments::Verb::sweep) {
+    arguments.cluster = console.cluster;
+  } else if (console.cluster != nullptr && !console.cluster->leads()) {
+    return Exit::done;
+  }
   switch (arguments.verb) {
     case Arguments::Verb::run: return run(arguments, console);
     case Arguments::Verb::compare: return compare(arguments, console);
+    case Arguments::Verb::sweep: return sweep(arguments, console);
     case Arguments::Verb::explain: return explain(arguments, console);
     case Arguments::Verb::print: console.out << arguments.text;
   }

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <iosfwd>
+#include <saltus/core/cluster/cluster.hpp>
 #include <span>
 #include <string>
 
@@ -16,6 +17,7 @@ struct Console {
   bool is_terminal = false;  ///< Whether `err` can show a progress bar.
   /// Asked now and then during a run.
   std::function<bool()> is_interrupted = [] { return false; };
+  Cluster* cluster = nullptr;  ///< Other processes that were given the same words.
 };
 
 /// All of the `saltus` command. `words` follow the program's name.

@@ -1,20 +1,8 @@
 #include <saltus/frontend/cli/job.hpp>
+#include <saltus/frontend/sweeps/file_sweep.hpp>
 
 namespace saltus::cli {
 namespace {
-
-Experiment experiment_of(const LoadedModel& loaded) {
-  Experiment experiment{.options = loaded.options,
-                        .until = loaded.until.value_or(infinity),
-                        .replications = loaded.replications,
-                        .gap = loaded.record_every,
-                        .keeps_tables = false};
-  for (const auto& report : loaded.reports)
-    experiment.reports.push_back({report.name, report.value});
-  for (const auto& column : loaded.columns)
-    experiment.columns.push_back({column.name, column.value});
-  return experiment;
-}
 
 std::string quoted_for_a_shell(const std::string& word) {
   const auto is_plain = [](unsigned char letter) {
@@ -42,10 +30,19 @@ std::string command_of(const std::vector<std::string>& words) {
 
 }  // namespace
 
+Experiment experiment_of(const LoadedModel& loaded, const Arguments& arguments) {
+  Experiment experiment = saltus::experiment_of(loaded);
+  experiment.keeps_tables = false;
+  experiment.cluster = arguments.cluster;
+  for (const auto& change : arguments.changes) change(experiment);
+  return experiment;
+}
+
 Job load_job(const Arguments& arguments) {
   Job job{.loaded = load_model(arguments.model, arguments.overrides)};
-  job.experiment = experiment_of(job.loaded);
-  for (const auto& change : arguments.changes) change(job.experiment);
+  job.experiment = experiment_of(job.loaded, arguments);
+  if (arguments.cluster != nullptr)
+    job.experiment.facts = facts_of(job.loaded, arguments.overrides);
   return job;
 }
 

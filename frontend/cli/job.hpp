@@ -5,6 +5,8 @@
 
 namespace saltus::cli {
 
+Experiment experiment_of(const LoadedModel& loaded, const Arguments& arguments);
+
 /// A model file, and the experiment that it and the command line describe together.
 struct Job {
   LoadedModel loaded;

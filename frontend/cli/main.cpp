@@ -3,7 +3,7 @@
 #include <atomic>
 #include <csignal>
 #include <iostream>
-#include <saltus/frontend/cli/command.hpp>
+#include <saltus/frontend/cli/launch.hpp>
 #include <vector>
 
 namespace {
@@ -36,5 +36,5 @@ int main(int count, char** words) {
                                      .is_terminal = isatty(STDERR_FILENO) == 1,
                                      .is_interrupted = [] { return interrupted.load(); }};
   const std::vector<std::string> arguments(words + 1, words + count);
-  return static_cast<int>(saltus::cli::run_command(arguments, console));
+  return static_cast<int>(saltus::cli::launch(arguments, console));
 }

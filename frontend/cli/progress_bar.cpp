@@ -30,7 +30,7 @@ void ProgressBar::show(const Progress& progress) {
 
 std::string progress_line(const Progress& progress, std::uint64_t replications, double seconds) {
   constexpr std::size_t width = 24;
-  const std::string place = replications == 1
+  const std::string place = replications == 1 && !std::isnan(progress.time)
                                 ? fmt::format("t = {:.6g}", progress.time)
                                 : fmt::format("{} of {}", progress.completed, replications);
   if (!(progress.share > 0)) return fmt::format("{}, {} so far", place, duration_text(seconds));

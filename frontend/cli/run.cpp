@@ -19,7 +19,7 @@ class RunCommand {
       throw ModelFileError(job_.loaded.until_error);
     }
     if (arguments_.out) {
-      open_folder(*arguments_.out);
+      if (job_.experiment.leads()) open_folder(*arguments_.out);
     } else {
       job_.experiment.columns.clear();
     }
@@ -27,6 +27,7 @@ class RunCommand {
 
   Exit run() {
     const Results results = simulate();
+    if (!job_.experiment.leads()) return Exit::done;
     const Origin origin{job_.loaded.name, job_.loaded.parameters, arguments_.overrides.reactions};
     // The files come first, as a closed pipe ends the program; if they fail, the summary is shown.
     std::exception_ptr unwritten;
@@ -68,11 +69,11 @@ class RunCommand {
         note_last_values(run);
       }
     };
-    if (!folder_) return run_experiment(job_.loaded.model, job_.experiment, listener);
-    Reported reported =
-        run_with_report(job_.loaded.model, job_.experiment,
-                        presentation_of(job_.loaded, arguments_), folder_->listener(listener));
-    folder_->add_page(std::move(reported.page));
+    if (!arguments_.out) return run_experiment(job_.loaded.model, job_.experiment, listener);
+    Reported reported = run_with_report(job_.loaded.model, job_.experiment,
+                                        presentation_of(job_.loaded, arguments_),
+                                        folder_ ? folder_->listener(listener) : listener);
+    if (folder_) folder_->add_page(std::move(reported.page));
     return std::move(reported.results);
   }
 

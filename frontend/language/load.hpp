@@ -65,8 +65,9 @@ struct LoadedModel {
   };
 
   Model model;
-  std::string name;  ///< The path as given.
-  std::string text;  ///< Valid UTF-8.
+  std::string name;                               ///< The path as given.
+  std::string text;                               ///< Valid UTF-8.
+  std::vector<std::filesystem::path> data_files;  ///< Those that it read, each once.
   std::vector<Parameter> parameters;
 
   Options options;  ///< With the file's `from`, `seed`, `warmup`, `rtol` and `atol`.

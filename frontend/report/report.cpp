@@ -14,7 +14,7 @@ Reported run_with_report(const Model& model, const Experiment& experiment,
                          const Presentation& presentation, const Listener& listener) {
   page::RunPage page(model, experiment, presentation);
   Results results = page.run(listener);
-  std::string html = page.html(results);
+  std::string html = experiment.leads() ? page.html(results) : "";
   return {std::move(results), std::move(html)};
 }
 

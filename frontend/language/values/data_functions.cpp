@@ -19,8 +19,11 @@ Span text_of(const Term* term) {
 
 std::filesystem::path file_of(const Term& term, const Translator& translator) {
   const Span name = text_of(&term);
-  return std::filesystem::path(translator.source->name()).parent_path() /
-         std::u8string(name.begin(), name.end());
+  std::filesystem::path path = std::filesystem::path(translator.source->name()).parent_path() /
+                               std::u8string(name.begin(), name.end());
+  std::vector<std::filesystem::path>& known = translator.loaded.data_files;
+  if (std::ranges::find(known, path) == known.end()) known.push_back(path);
+  return path;
 }
 
 bool is_word(const Term* term, std::string_view word,

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <saltus/core/experiments/experiment.hpp>
+#include <saltus/frontend/language/load.hpp>
+
+namespace saltus {
+
+/// The experiment that a model file describes.
+Experiment experiment_of(const LoadedModel& loaded);
+
+/// An entry for `Overrides::set` that gives exactly this value.
+std::string setting_of(std::string_view name, double value);
+
+}  // namespace saltus
