@@ -15,7 +15,19 @@ using Integers = decltype(Doubles{} < Doubles{});
 
 /// One number from each of several runs.
 struct alignas(sizeof(Doubles)) Lanes {
-  Doubles values;
+  Lanes() = default;
+  [[gnu::always_inline]] Lanes(const Doubles& given) : values(given) {}
+
+  // Unless it knows the CPU, GCC makes a default copy in halves, which are slow to read back.
+  // NOLINTBEGIN(modernize-use-equals-default)
+  [[gnu::always_inline]] Lanes(const Lanes& other) : values(other.values) {}
+  [[gnu::always_inline]] Lanes& operator=(const Lanes& other) {
+    values = other.values;
+    return *this;
+  }
+  // NOLINTEND(modernize-use-equals-default)
+
+  Doubles values{};
 };
 
 /// A whole number for each. As a condition, it is -1 or 0.

@@ -6,10 +6,13 @@
 #include <saltus/discrete/reactions/lanes.hpp>
 #include <saltus/discrete/reactions/network.hpp>
 
-#if defined(__x86_64__) && !defined(__AVX2__) && !defined(__SANITIZE_THREAD__)
-#define SALTUS_WIDEST_VECTORS [[gnu::target_clones("avx2", "default")]]
+// On narrower vectors, lanes are slower than taking the runs one by one.
+#if defined(__x86_64__)
+#define SALTUS_WIDE_VECTORS [[gnu::target("avx2")]]
+#define SALTUS_HAS_WIDE_VECTORS __builtin_cpu_supports("avx2")
 #else
-#define SALTUS_WIDEST_VECTORS
+#define SALTUS_WIDE_VECTORS
+#define SALTUS_HAS_WIDE_VECTORS false
 #endif
 
 namespace saltus::reactions {
@@ -88,7 +91,7 @@ struct alignas(Lanes) LaneEngine : Scan<Lanes> {
   }
 };
 
-SALTUS_WIDEST_VECTORS
+SALTUS_WIDE_VECTORS
 std::size_t jump_in_lanes(LaneEngine& engine, Pending<Lanes>& next, std::size_t most) {
   // Copies stay in registers.
   LaneEngine own_engine = engine;
@@ -240,7 +243,7 @@ class Convoy {
 
 void offer_lanes(Program& program, const NetworkPlan& plan) {
   const auto& needs = plan.needs;
-  if (plan.jumps.size() > Rates::most_scanned ||
+  if (!SALTUS_HAS_WIDE_VECTORS || plan.jumps.size() > Rates::most_scanned ||
       std::find(needs.begin(), needs.end(), NetworkPlan::Needs::kernel) != needs.end()) {
     return;
   }

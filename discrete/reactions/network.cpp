@@ -182,6 +182,7 @@ void Network::perform(Kernel& kernel, std::size_t index) {
   const Plan::Jump& jump = plan_.jumps[index];
   if (!(rates_[index] > 0)) return;
   if (jump.ceiling != Plan::none && !ceilings_[jump.ceiling].keeps(kernel, *random_)) return;
+  require_takings(kernel, index);
   const std::optional<Label>& label = jump.declared.label;
   if (label && (jump.label_slot == Plan::none || kernel.run().is_observed(*label))) {
     kernel.run().log(*label, [this, index](Run& run) {
@@ -192,9 +193,9 @@ void Network::perform(Kernel& kernel, std::size_t index) {
   }
 }
 
-void Network::transfer(Kernel& kernel, std::size_t index, std::uint32_t left_out) {
+void Network::require_takings(Kernel& kernel, std::size_t index) const {
   const Plan::Jump& jump = plan_.jumps[index];
-  Run& run = kernel.run();
+  const Run& run = kernel.run();
   const auto require_enough = [&](Variable state, double amount, double slack) {
     if (amount > 0 || run[state] + amount >= -slack) return;
     kernel.fail(Failure::invalid,
@@ -209,6 +210,11 @@ void Network::transfer(Kernel& kernel, std::size_t index, std::uint32_t left_out
   for (const auto& [state, amount] : jump.to_curves) {
     require_enough(state, amount, 10 * kernel.options().tolerance.at(amount));
   }
+}
+
+void Network::transfer(Kernel& kernel, std::size_t index, std::uint32_t left_out) {
+  const Plan::Jump& jump = plan_.jumps[index];
+  Run& run = kernel.run();
   for (const auto& [slot, amount] : plan_.gains[index]) {
     if (slot != left_out) add_to_count(kernel, slot, amount);
   }

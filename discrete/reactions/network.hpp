@@ -76,6 +76,7 @@ class Network : public Component {
   class TreeEngine;
 
   void start(Kernel& kernel);
+  void require_takings(Kernel& kernel, std::size_t index) const;
   void transfer(Kernel& kernel, std::size_t index, std::uint32_t left_out);
   [[noreturn]] void fail_on_rate(Kernel& kernel) const;
   bool needs_kernel(std::size_t index) const;

@@ -17,6 +17,19 @@ TEST(JumpFailure, NamesAJumpThatFindsNobody) {
   EXPECT_THAT(error.what(), HasSubstr("'cull' would take 'n' from 0 to -1"));
 }
 
+TEST(JumpFailure, IsNeitherCountedNorLogged) {
+  Model model;
+  const Variable n = model.state("n", 2);
+  jump(model, n, 0, 1).named("cull");
+  const Label culls = model.label("cull");
+  Simulation run(model);
+  int logged = 0;
+  run.on_log([&](const auto& /*run*/, Label /*label*/) { ++logged; });
+  EXPECT_THROW(run.run_until(1000), RunError);
+  EXPECT_EQ(run[culls.count], 2);
+  EXPECT_EQ(logged, 2);
+}
+
 TEST(JumpFailure, ComesWhereARateTurnsNegative) {
   Model model;
   const Variable n = model.state("n");

@@ -204,6 +204,7 @@ TEST(Lanes, LeaveEachRunItsOwnTimeAndFailure) {
   Model model;
   const Variable n = model.state("n", 500);
   jump(model, n, 0, 100);
+  if (!model.program(false)->run_together) GTEST_SKIP() << "this CPU has no AVX2";
   std::vector<std::unique_ptr<Simulation>> owned;
   std::vector<Simulation*> runs;
   for (std::uint64_t k = 0; k < 6; ++k) {
