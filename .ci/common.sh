@@ -15,4 +15,3 @@ llvm_version() {
 [[ -n $(llvm_version) ]] || apt_as_root update
 llvm=$(llvm_version)
 : "${llvm:?apt offers no clang-tidy 19 or newer}"
-install_missing "clang-$llvm" "clang-format-$llvm" "clang-tidy-$llvm" "libclang-rt-$llvm-dev"
