@@ -117,17 +117,26 @@ struct Bank {
   Stays stays;
 };
 
-Process customer(Run& run, Bank* bank) {
+/// The parts of a bank in one run, looked up once.
+struct Counter {
+  Station& desk;
+  Random& service;
+  Stays& stays;
+};
+
+Process customer(Run& run, const Counter* counter) {
   const double arrived = run.now();
-  const Hold desk = co_await run[bank->desk].seize();
-  co_await after(run[bank->service].exponential());
-  bank->stays.add(run.now() - arrived);
+  const Hold place = co_await counter->desk.seize();
+  co_await after(counter->service.exponential());
+  counter->stays.add(run.now() - arrived);
 }
 
 Process door(Run& run, Bank* bank) {
+  const Counter counter{run[bank->desk], run[bank->service], bank->stays};
+  Random& gaps = run[bank->gaps];
   for (;;) {
-    co_await after(run[bank->gaps].exponential(ByMean{1 / arrival_rate}));
-    start(run, customer, bank);
+    co_await after(gaps.exponential(ByMean{1 / arrival_rate}));
+    start(run, customer, &counter);
   }
 }
 
@@ -147,9 +156,10 @@ void waiting_processes(benchmark::State& state, double capacity) {
   while (state.KeepRunningBatch(count)) {
     Bank bank;
     Simulation simulation(bank.model, {.values = {{bank.desk.capacity, capacity}}});
+    const Counter counter{simulation[bank.desk], simulation[bank.service], bank.stays};
     const double before = bytes_held();
     for (int k = 0; k < count; ++k) {
-      start(simulation, customer, &bank);
+      start(simulation, customer, &counter);
       simulation.run_until(0);
     }
     state.counters["bytes_each"] = (bytes_held() - before) / count;

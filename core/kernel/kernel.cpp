@@ -9,6 +9,8 @@ namespace {
 /// A wave with this many predictions will never end.
 constexpr std::uint64_t most_predictions_in_a_wave = 20'000'000;
 
+constexpr int most_turns_in_a_row = 256;
+
 constexpr std::uintptr_t cache_line = 64, most_lines_fetched = 40;
 
 [[noreturn, gnu::noinline]] void fail_as_loop(const Kernel& kernel, const Component& culprit) {
@@ -38,16 +40,18 @@ void Component::serve_readers_of(const Track& track) {
 Kernel::Kernel(Run& run, Options options)
     : time_{options.from}, last_instant_(options.from), run_(run), options_(std::move(options)) {}
 
-void Kernel::join_instant(Component& component) {
-  if (component.booking_ == Component::Booking::agenda) return;
-  cancel(component);
+[[gnu::flatten]] void Kernel::join_instant(Component& component) {
+  if (component.is_booked()) [[unlikely]] {
+    if (component.booking_ == Component::Booking::agenda) return;
+    withdraw(component);
+  }
   component.due_ = time_;
-  component.agenda_slot_ = agenda_.add(component);
   component.booking_ = Component::Booking::agenda;
   if (!component.traits_.passive) ++live_bookings_;
+  component.agenda_slot_ = agenda_.add(component);
 }
 
-void Kernel::withdraw(Component& component) {
+[[gnu::noinline]] void Kernel::withdraw(Component& component) {
   if (component.booking_ == Component::Booking::calendar) {
     calendar_.cancel(component.ticket_);
   } else {
@@ -170,18 +174,46 @@ inline void Kernel::admit(Component& component) {
   component.booking_ = Component::Booking::agenda;
 }
 
+// A leap may move the clock within any firing. Where leaps are allowed, processes and plain events
+// also run in a row, and without the tests that slices, traces and observers need.
 [[gnu::flatten]] void Kernel::run_next_instant() {
-  Component& first = pop();
-  const double instant = first.due_.rounded;
-  time_ = first.due_;
-  if (prefetches_) prefetch();
-  if (calendar_.next_time() != instant) [[likely]] {
-    fire(first);
-    if (is_quiet()) return;
-  } else {
-    admit(first);
+  const auto take_turn = [this](Component& component) {
+    component.booking_ = Component::Booking::none;
+    --live_bookings_;
+    ++counters_.firings;
+    component.fire(*this);
+  };
+  for (int left = most_turns_in_a_row; left > 0; --left) {
+    Component& first = pop();
+    time_ = first.due_;
+    if (prefetches_) prefetch();
+    if (calendar_.next_time() == now()) [[unlikely]] {
+      admit(first);
+      return run_until_quiet(now());
+    }
+    if (first.traits_.turn != Turn::scheduled || !allows_leaps_ || now() == last_instant_) {
+      fire(first);
+      break;
+    }
+    last_instant_ = now();
+    firings_before_instant_ = counters_.firings;
+    ++counters_.instants;
+    take_turn(first);
+    while (!is_quiet()) {
+      if (stale_stages_ != 0 || stopped_ || --left <= 0) [[unlikely]] {
+        return run_until_quiet(now());
+      }
+      Component* const next = agenda_.take();
+      if (next == nullptr) break;
+      if (next->traits_.passive) [[unlikely]] {
+        fire(*next);
+      } else {
+        take_turn(*next);
+      }
+    }
+    if (live_bookings_ == 0 || !(calendar_.next_time() <= leap_gate_)) return;
   }
-  run_until_quiet(instant);
+  if (!is_quiet()) run_until_quiet(now());
 }
 
 void Kernel::run_tick(double time) {
@@ -199,7 +231,7 @@ void Kernel::run_tick(double time) {
   run_until_quiet(with_slack(time));
 }
 
-[[gnu::flatten]] void Kernel::run_until_quiet(double limit) {
+[[gnu::flatten, gnu::noinline]] void Kernel::run_until_quiet(double limit) {
   do {
     while (!stopped_ && calendar_.next_time() <= limit) admit(pop());
     settle();

@@ -4,28 +4,28 @@
 
 namespace saltus {
 
-struct Actor::Others {
-  Line<> followers;
-  std::vector<std::string> causes;
-};
+// A lambda has no name of its own.
+const char* Actor::name() const {
+  return std::string_view(name_).starts_with("operator(") ? "process" : name_;
+}
 
 bool Actor::await(double timeout) {
   if (!(timeout >= 0)) [[unlikely]] {
     call_off();
     refuse_duration(timeout);
   }
-  if (phase_ == Phase::won) {
-    phase_ = pauses_ == 0 ? Phase::running : Phase::ready;
-    if (pauses_ == 0) return true;
-  } else if (phase_ == Phase::entering) {
-    phase_ = Phase::racing;
-  } else {
-    phase_ = Phase::sleeping;
-    waits_ = nullptr;
+  if (phase_ == Phase::won && !is_paused()) {
+    phase_ = Phase::running;
+    return true;
   }
-  set_turn(Turn::scheduled, scheduler_.next_seniority_++);
+  if (phase_ == Phase::running) {
+    waits_ = nullptr;
+    begin_waiting(Phase::sleeping);
+  } else {
+    begin_waiting(phase_ == Phase::won ? Phase::ready : Phase::racing);
+  }
   deadline_ = timeout;
-  if (pauses_ == 0 && timeout < infinity) set_timer(kernel().time() + timeout);
+  if (!is_paused() && timeout < infinity) set_timer(kernel().time() + timeout);
   return false;
 }
 
@@ -38,26 +38,10 @@ void Actor::set_timer(const Time& due) {
   }
 }
 
-void Actor::fire(Kernel& /*kernel*/) {
-  if (phase_ == Phase::racing && !decide()) return;
-  take_turn();
-}
-
-void Actor::take_turn() {
-  phase_ = Phase::running;
-  scheduler_.current_ = this;
-  const bool has_ended = proceed();
-  scheduler_.current_ = nullptr;
-  is_nested_ = false;
-  if (!has_ended) return;
-  scheduler_.dismiss(*this);
-  dispose();
-}
-
 void Actor::discard() noexcept {
   kernel().cancel(*this);
   phase_ = Phase::running;  // Or the end of a pause, as it gives things back, would book it again.
-  scheduler_.dismiss(*this);
+  scheduler_.dismiss(id_);
   dispose();
 }
 
@@ -77,19 +61,16 @@ bool Actor::decide() {
   return true;
 }
 
-void Actor::finish(Wait& wait) noexcept {
-  for (Wait* loser = waits_; loser != nullptr;) {
-    Wait* const next = loser->sibling_;
-    if (loser != &wait) loser->withdraw();
-    loser = next;
+void Actor::withdraw_all_but(Wait& winner) noexcept {
+  while (waits_ != nullptr) {
+    Wait* const loser = std::exchange(waits_, waits_->sibling_);
+    if (loser != &winner) loser->withdraw();
   }
-  waits_ = &wait;
-  phase_ = is_waiting() ? Phase::ready : Phase::won;
-  if (phase_ == Phase::ready && pauses_ == 0) kernel().join_instant(*this);
+  waits_ = &winner;
 }
 
 void Actor::nudge(bool at_once) {
-  if (phase_ != Phase::racing || pauses_ != 0) return;
+  if (phase_ != Phase::racing || is_paused()) return;
   if (at_once) {
     kernel().cancel(*this);
     set_turn(Turn::continued, seniority());
@@ -103,7 +84,8 @@ void Actor::give_up() noexcept {
 }
 
 void Actor::pause() {
-  if (pauses_++ != 0 || !is_waiting() || was_interrupted_) return;
+  marks_ += one_pause;
+  if (marks_ >= 2 * one_pause || !is_waiting() || has(cut_short)) return;
   if (phase_ == Phase::sleeping) {
     deadline_ = is_booked() ? due() - kernel().time() : infinity;
   } else {
@@ -113,45 +95,45 @@ void Actor::pause() {
 }
 
 void Actor::unpause() {
-  if (--pauses_ != 0 || !is_waiting() || was_interrupted_) return;
+  marks_ -= one_pause;
+  if (is_paused() || !is_waiting() || has(cut_short)) return;
   if (phase_ != Phase::ready) set_timer(kernel().time() + std::max(deadline_, 0.0));
   if (phase_ != Phase::sleeping) kernel().join_instant(*this);
 }
 
 void Actor::interrupt(const std::string& cause) {
   others().causes.push_back(cause);
-  has_interrupts_ = true;
+  marks_ |= interrupts;
   if (phase_ != Phase::sleeping && phase_ != Phase::racing) return;
   give_up();
   phase_ = Phase::ready;
-  was_interrupted_ = true;
+  marks_ |= cut_short;
   kernel().join_instant(*this);
 }
 
 void Actor::throw_interrupt() {
-  std::vector<std::string>& causes = others_->causes;
+  std::vector<std::string>& causes = others().causes;
   const std::string cause = std::move(causes.front());
   causes.erase(causes.begin());
-  has_interrupts_ = !causes.empty();
-  was_interrupted_ = false;
+  marks_ &= ~(causes.empty() ? cut_short | interrupts : cut_short);
   throw Interrupt(cause);
 }
 
-Actor::Others& Actor::others() {
-  if (others_ == nullptr) others_ = scheduler_.pool().make<Others>();
-  return *others_;
+Scheduler::Others& Actor::others() {
+  marks_ |= company;
+  return scheduler_.others_[this];
 }
 
 Line<>& Actor::followers() { return others().followers; }
 
 void Actor::leave_others() noexcept {
   while (holdings_ != nullptr) static_cast<Holding*>(holdings_)->give_back();
-  if (others_ == nullptr) return;
-  while (!others_->followers.empty()) {
-    Wait& follower = others_->followers.pop_front();
+  if (!has(company)) return;
+  for (Line<>& line = followers(); !line.empty();) {
+    Wait& follower = line.pop_front();
     follower.actor().finish(follower);
   }
-  scheduler_.pool().destroy(others_);
+  scheduler_.others_.erase(this);
 }
 
 std::string Actor::obstacle() const {
@@ -162,7 +144,7 @@ std::string Actor::obstacle() const {
       if (!part.empty()) text.insert(0, text.empty() ? part : part + " or ");
     }
   };
-  if (pauses_ != 0) {
+  if (is_paused()) {
     add(holdings_);
   } else if (phase_ == Phase::racing) {
     add(waits_);
@@ -172,7 +154,7 @@ std::string Actor::obstacle() const {
 
 void Actor::refuse_duration(double duration) const {
   throw ModelError(
-      fmt::format("'{}' is to wait for {}; a wait or timeout must be 0 or more", name_, duration));
+      fmt::format("'{}' is to wait for {}; a wait or timeout must be 0 or more", name(), duration));
 }
 
 }  // namespace saltus

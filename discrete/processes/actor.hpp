@@ -20,22 +20,29 @@ class Actor : public Component {
   Scheduler& scheduler() const { return scheduler_; }
   Kernel& kernel() const { return scheduler_.kernel(); }
   ProcessId id() const { return id_; }
-  const char* name() const { return name_; }
+  const char* name() const;
   void rename(const char* name) { name_ = name; }
   bool is_running() const { return phase_ == Phase::running; }
 
   // What follows is for the process itself, in its turn.
 
   [[gnu::always_inline]] bool sleep(double duration) {
-    const Time due = kernel().time() + duration;
-    if (!(due.rounded > kernel().now()) || pauses_ != 0) [[unlikely]] {
+    Kernel& clock = kernel();
+    const double now = clock.now();
+    if (!(duration <= std::abs(now)) || is_paused()) [[unlikely]] {
       return await(duration);
     }
-    if (!is_nested_ && kernel().leap(due)) return true;
+    const Time due = add_lesser(clock.time(), duration);
+    if (!(due.rounded > now)) [[unlikely]] {
+      return await(duration);
+    }
+    // No CPU can guess who is next, and the plain sum says so long before the exact one.
+    if (!has(nested) && clock.is_quiet() && now + duration < clock.next_time() && clock.leap(due)) {
+      return true;
+    }
     waits_ = nullptr;
-    phase_ = Phase::sleeping;
-    set_turn(Turn::scheduled, scheduler_.next_seniority_++);
-    kernel().book(*this, due);
+    begin_waiting(Phase::sleeping);
+    clock.book(*this, due);
     return false;
   }
 
@@ -58,9 +65,18 @@ class Actor : public Component {
   /// Waits for the first of those entered, but no longer than `timeout`.
   bool await(double timeout = infinity);
 
+  /// In place of `enter` and `await`, for one wait that takes its place in a queue by other means.
+  void await_queued(Wait& wait) {
+    wait.actor_ = this;
+    wait.sibling_ = nullptr;
+    waits_ = &wait;
+    deadline_ = infinity;
+    begin_waiting(Phase::racing);
+  }
+
   /// As `await`, except that with a timeout of 0 it gives up without letting others go first.
   bool await_or_balk(double timeout) {
-    if (timeout != 0 || phase_ == Phase::won || pauses_ != 0) return await(timeout);
+    if (timeout != 0 || phase_ == Phase::won || is_paused()) return await(timeout);
     call_off();
     return true;
   }
@@ -82,18 +98,18 @@ class Actor : public Component {
   }
 
   /// Whether it may take what is at hand without a race.
-  bool is_unhindered() const { return pauses_ == 0; }
+  bool is_unhindered() const { return !is_paused(); }
 
   /// Throws the first interrupt that it has not yet had.
   void check_interrupts() {
-    if (has_interrupts_) [[unlikely]] {
+    if (has(interrupts)) [[unlikely]] {
       throw_interrupt();
     }
   }
 
   /// Throws the interrupt that cut the last wait short, if one did.
   void check_outcome() {
-    if (was_interrupted_) [[unlikely]] {
+    if (has(cut_short)) [[unlikely]] {
       throw_interrupt();
     }
   }
@@ -101,7 +117,15 @@ class Actor : public Component {
   // What follows is for the things that it waits for and holds.
 
   /// The wait has left its queue, and got what it wanted.
-  void finish(Wait& wait) noexcept;
+  void finish(Wait& wait) noexcept {
+    if (waits_ != &wait || wait.sibling_ != nullptr) [[unlikely]] {
+      withdraw_all_but(wait);
+    }
+    phase_ = is_waiting() ? Phase::ready : Phase::won;
+    if (phase_ == Phase::ready && !is_paused()) [[likely]] {
+      kernel().join_instant(*this);
+    }
+  }
 
   /// A wait may now hold. With `at_once`, it did so from its beginning.
   void nudge(bool at_once);
@@ -119,7 +143,9 @@ class Actor : public Component {
   }
   void remove_holding(Holding& holding) noexcept {
     Wait** link = &holdings_;
-    while (*link != &holding) link = &(*link)->sibling_;
+    while (*link != &holding) [[unlikely]] {
+      link = &(*link)->sibling_;
+    }
     *link = holding.sibling_;
   }
 
@@ -142,22 +168,44 @@ class Actor : public Component {
   /// What keeps it from going on, to follow "waits for". Empty if only time does.
   std::string obstacle() const;
 
-  void fire(Kernel& kernel) final;
-  Description describe() const final { return {"process", name_}; }
+  Description describe() const final { return {"process", name()}; }
 
  protected:
   Actor(Scheduler& scheduler, const char* name)
       : Component({.turn = Turn::scheduled}), scheduler_(scheduler), name_(name) {}
 
-  /// Takes a turn. True if the process has ended.
-  virtual bool proceed() = 0;
+  /// All of a subclass's `fire`. Its `proceed()` takes the steps, and says whether they have ended;
+  /// if so, its `retire()` must `dismiss` and `dispose` of it, or let it `rest`.
+  template <class Self>
+  [[gnu::always_inline]] static void take_turn(Self& self) {
+    if (self.phase_ == Phase::racing && !self.decide()) [[unlikely]] {
+      return;
+    }
+    self.phase_ = Phase::running;
+    self.scheduler_.current_ = &self;
+    const bool has_ended = self.proceed();
+    self.scheduler_.current_ = nullptr;
+    if (has_ended) self.retire();
+  }
+
+  void dismiss() noexcept { scheduler_.dismiss(id_); }
+
+  /// Keeps one that has ended for a later process, which saves making it and finding it a place.
+  void rest() noexcept {
+    id_.number = 0;
+    leave();
+    marks_ = 0;
+    next_resting_ = std::exchange(scheduler_.resting_, this);
+  }
 
   /// Destroys this, and frees its memory.
   virtual void dispose() noexcept = 0;
 
   /// Gives back what it still holds. A subclass's destructor must call it, after its own holders'.
   void leave() noexcept {
-    if (holdings_ != nullptr || others_ != nullptr) leave_others();
+    if (holdings_ != nullptr || has(company)) [[unlikely]] {
+      leave_others();
+    }
   }
 
  private:
@@ -172,31 +220,67 @@ class Actor : public Component {
     ready      ///< It waits only for its turn.
   };
 
-  /// What few processes have.
-  struct Others;
+  // The bits of `marks_`.
+  static constexpr std::uint32_t nested = 1;      ///< Its turn is in another's, and keeps its time.
+  static constexpr std::uint32_t interrupts = 2;  ///< Some are yet to be thrown.
+  static constexpr std::uint32_t cut_short = 4;   ///< One of them has ended its wait.
+  static constexpr std::uint32_t company = 8;     ///< The scheduler keeps `Others` for it.
+  static constexpr std::uint32_t one_pause = 16;  ///< Pauses are counted from here up.
 
+  /// The same bits as `+`, sooner, for a duration no larger than the time. An overflow gives NaN.
+  static Time add_lesser(const Time& time, double duration) {
+    const double sum = time.rounded + duration;
+    const double lost = (duration - (sum - time.rounded)) + time.remainder;  // Dekker's two-sum
+    const double rounded = sum + lost;
+    return {rounded, lost - (rounded - sum)};
+  }
+
+  bool has(std::uint32_t mark) const { return (marks_ & mark) != 0; }
+  bool is_paused() const { return marks_ >= one_pause; }
   bool is_waiting() const { return phase_ >= Phase::sleeping; }
-  void take_turn();
+  void begin_waiting(Phase phase) {
+    phase_ = phase;
+    set_turn(Turn::scheduled, scheduler_.next_seniority_++);
+  }
+  void withdraw_all_but(Wait& winner) noexcept;
   bool decide();
   void set_timer(const Time& due);
   void discard() noexcept;
   void leave_others() noexcept;
-  Others& others();
+  Scheduler::Others& others();
   [[noreturn]] void throw_interrupt();
   [[noreturn]] void refuse_duration(double duration) const;
 
   Phase phase_ = Phase::ready;
-  bool is_nested_ = false;  ///< Its turn is part of another's, which must keep its time.
-  bool has_interrupts_ = false;
-  bool was_interrupted_ = false;
-  std::uint32_t pauses_ = 0;
+  std::uint32_t marks_ = 0;
   ProcessId id_;
   Scheduler& scheduler_;
   const char* name_;
-  Wait* waits_ = nullptr;  ///< The latest entered; after the race, its winner.
+  union {
+    Wait* waits_ = nullptr;  ///< The latest entered; after the race, its winner.
+    Actor* next_resting_;
+  };
   Wait* holdings_ = nullptr;
-  Others* others_ = nullptr;
   double deadline_ = infinity;  ///< Of a race. During a pause, the time that is left of any wait.
 };
+
+inline Actor* Scheduler::take_resting() {
+  return resting_ == nullptr ? nullptr : std::exchange(resting_, resting_->next_resting_);
+}
+
+inline void Scheduler::number(Actor& actor) {
+  actor.id_.number = ++last_number_;
+  if (last_number_ % starts_between_audits == 0) [[unlikely]] {
+    audit(actor);
+  }
+}
+
+inline ProcessId Scheduler::start(Actor& actor) {
+  number(actor);
+  actor.phase_ = Actor::Phase::ready;
+  actor.set_turn(Turn::started, next_seniority_++);
+  kernel_.join_instant(actor);
+  return actor.id_;
+}
 
 }  // namespace saltus

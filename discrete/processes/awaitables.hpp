@@ -8,28 +8,30 @@
 namespace saltus {
 
 /// Makes `Self` fit for `co_await` and `first_of`. It must have `enter(actor)`, which enters its
-/// wait in a race and gives its timeout; `has_won(actor, timeout)`; and `result()`.
+/// wait in a race and gives its timeout; `has_won(actor, timeout)`; `result()`; and `waiter()`, a
+/// place to keep the process.
 template <class Self>
 class Awaitable {
  public:
   bool await_ready() const { return false; }
 
   [[gnu::always_inline]] bool await_suspend(Process::Handle process) {
-    waiter_ = &process.promise().actor();
-    waiter_->check_interrupts();
-    return !static_cast<Self&>(*this).run_alone(*waiter_);
+    Actor& actor = process.promise().actor();
+    actor.check_interrupts();
+    self().waiter() = &actor;
+    return !self().run_alone(actor);
   }
 
   [[gnu::always_inline]] auto await_resume() {
-    waiter_->check_outcome();
-    return static_cast<Self&>(*this).result();
+    self().waiter()->check_outcome();
+    return self().result();
   }
 
   /// True if the process goes on at once. `Self` may have a quicker way.
-  bool run_alone(Actor& actor) { return actor.await(static_cast<Self&>(*this).enter(actor)); }
+  [[gnu::noinline]] bool run_alone(Actor& actor) { return actor.await(self().enter(actor)); }
 
- protected:
-  Actor* waiter_ = nullptr;
+ private:
+  Self& self() { return static_cast<Self&>(*this); }
 };
 
 /// An `Awaitable` that is its own `Wait`.
@@ -41,6 +43,7 @@ class Waiting : public Wait, public Awaitable<Self> {
     return infinity;
   }
   bool has_won(const Actor& actor, double /*timeout*/) const { return actor.winner() == this; }
+  Actor*& waiter() { return actor_; }
 
  protected:
   ~Waiting() = default;
@@ -56,9 +59,11 @@ class [[nodiscard]] After : public Awaitable<After> {
     return actor.winner() == nullptr && timeout == duration_;
   }
   void result() const {}
+  Actor*& waiter() { return waiter_; }
 
  private:
   double duration_;
+  Actor* waiter_ = nullptr;
 };
 
 /// `co_await after(3)` lets time pass. After 0, the others that are due at this instant go first.
@@ -116,7 +121,7 @@ class [[nodiscard]] FirstOf : public Awaitable<FirstOf<Waits...>> {
   Result result() {
     auto& wait = std::get<index>(waits_);
     if constexpr (index + 1 < sizeof...(Waits)) {
-      if (!wait.has_won(*this->waiter_, timeout_)) return result<index + 1>();
+      if (!wait.has_won(*waiter_, timeout_)) return result<index + 1>();
     }
     if constexpr (std::is_void_v<decltype(wait.result())>) {
       return Result(std::in_place_index<index>);
@@ -125,7 +130,10 @@ class [[nodiscard]] FirstOf : public Awaitable<FirstOf<Waits...>> {
     }
   }
 
+  Actor*& waiter() { return waiter_; }
+
  private:
+  Actor* waiter_ = nullptr;
   std::tuple<Waits&...> waits_;
   double timeout_ = infinity;
 };

@@ -20,11 +20,11 @@ void* Pool::take_fresh(std::size_t bytes) {
   const std::size_t rounded = (shelf(bytes) + 1) * grain;
   if (unused_bytes_ < rounded) {
     const std::size_t size = largest_pooled_ << std::min<std::size_t>(slabs_.size(), 7);
-    unused_ = slabs_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(size)).get();
+    slabs_.push_back(std::make_unique_for_overwrite<std::byte[]>(size));
     unused_bytes_ = size;
   }
   unused_bytes_ -= rounded;
-  return std::exchange(unused_, unused_ + rounded);
+  return &slabs_.back()[unused_bytes_];
 }
 
 void Pool::give_back_unpooled(void* block) noexcept { ::operator delete(block); }

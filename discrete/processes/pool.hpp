@@ -20,7 +20,7 @@ class Pool final : public std::pmr::memory_resource {
   Pool();
 
   [[gnu::always_inline]] void* take(std::size_t bytes) {
-    if (bytes > largest_pooled_ || free_[shelf(bytes)] == nullptr) [[unlikely]] {
+    if (bytes > shelves * grain || free_[shelf(bytes)] == nullptr) [[unlikely]] {
       return take_fresh(bytes);
     }
     Link*& first = free_[shelf(bytes)];
@@ -63,8 +63,7 @@ class Pool final : public std::pmr::memory_resource {
 
   std::size_t largest_pooled_;
   std::array<Link*, shelves> free_{};
-  std::byte* unused_ = nullptr;
-  std::size_t unused_bytes_ = 0;
+  std::size_t unused_bytes_ = 0;  ///< At the start of the last slab.
   std::vector<std::unique_ptr<std::byte[]>> slabs_;
 };
 

@@ -5,47 +5,49 @@
 namespace saltus {
 namespace {
 
-/// A lambda has no name of its own.
-const char* presentable(const char* name) {
-  return name[0] == 'o' && std::string_view(name).starts_with("operator") ? "process" : name;
+[[noreturn, gnu::noinline]] void refuse_foreign_wait(const char* name) {
+  throw ModelError(fmt::format("'{}' awaits something that Saltus cannot resume", name));
+}
+
+[[noreturn, gnu::noinline]] void rethrow(std::exception_ptr& error) {
+  std::rethrow_exception(std::exchange(error, nullptr));
 }
 
 void rethrow_any(std::exception_ptr& error) {
   if (error) [[unlikely]] {
-    std::rethrow_exception(std::exchange(error, nullptr));
+    rethrow(error);
   }
 }
 
 }  // namespace
 
-Process::Runner::Runner(Scheduler& scheduler, Handle root, const char* name)
-    : Actor(scheduler, name), innermost_(root) {
-  root.promise().runner_ = this;
+Actor* Process::Runner::make(Scheduler& scheduler) {
+  return &scheduler.admit(*scheduler.pool().make<Runner>(scheduler));
 }
 
-bool Process::Runner::proceed() {
-  for (;;) {
+inline bool Process::Runner::proceed() {
+  do {
     const Handle resumed = innermost_;
     resumed.resume();
-    if (!is_running()) return false;
-    if (innermost_ != resumed) continue;
-    if (!resumed.done()) {
-      throw ModelError(fmt::format("'{}' awaits something that Saltus cannot resume", name()));
+    if (!is_running()) [[likely]] {
+      return false;
     }
-    if (!resumed.promise().caller_) break;
-    innermost_ = resumed.promise().caller_;
-  }
+    if (innermost_ == resumed) refuse_foreign_wait(name());
+  } while (innermost_);
   rethrow_any(scheduler().error);
   return true;
 }
 
 void Process::Runner::dispose() noexcept {
-  Handle root = innermost_;
-  while (root.promise().caller_) root = root.promise().caller_;
-  root.destroy();
+  if (Handle root = innermost_) {
+    while (root.promise().caller_) root = root.promise().caller_;
+    root.destroy();
+  }
   leave();
   scheduler().pool().destroy(this);
 }
+
+void Process::Runner::fire(Kernel& /*kernel*/) { take_turn(*this); }
 
 void Process::await_suspend(Handle caller) {
   if (!handle_ || handle_.done()) throw ModelError("a sub-process can be awaited only once");
@@ -57,21 +59,13 @@ void Process::await_suspend(Handle caller) {
 
 void Process::await_resume() { rethrow_any(handle_.promise().runner_->scheduler().error); }
 
-ProcessId Process::launch(Run& run) && {
-  Scheduler& scheduler = Scheduler::of(run);
-  return scheduler.start(
-      *scheduler.pool().make<Runner>(scheduler, std::exchange(handle_, {}), presentable(name_)));
-}
-
-void Process::lend_name(Run& run) const {
-  Scheduler::of(run).current()->rename(presentable(name_));
-}
+void Process::lend_name(Run& run) const { Scheduler::of(run).current()->rename(name_); }
 
 void Process::promise_type::refuse_misplaced_frame(const char* name) {
   throw ModelError(fmt::format(
       "this GCC miscompiles '{}', which has co_await in a condition and no local variable. Give "
       "the result a name first: auto result = co_await ...",
-      presentable(name)));
+      name));
 }
 
 ProcessId this_process(Run& run) {

@@ -29,7 +29,7 @@ class [[nodiscard]] Process {
   void await_resume();
 
   /// Hands it to the scheduler. It is `start` that keeps a callable and its arguments alive.
-  ProcessId launch(Run& run) &&;
+  inline ProcessId launch(Run& run) &&;
 
   /// Gives the running process this one's name.
   void lend_name(Run& run) const;
@@ -45,15 +45,21 @@ class [[nodiscard]] Process {
 /// loop, since a symmetric transfer uses up the stack unless it is optimised.
 class Process::Runner final : public Actor {
  public:
-  Runner(Scheduler& scheduler, Handle root, const char* name);
+  explicit Runner(Scheduler& scheduler) : Actor(scheduler, "") {}
+
+  void fire(Kernel& kernel) override;
 
  private:
+  friend Actor;
   friend Process;
 
-  bool proceed() override;
+  static Actor* make(Scheduler& scheduler);
+
+  bool proceed();
+  void retire() { rest(); }
   void dispose() noexcept override;
 
-  Handle innermost_;
+  Handle innermost_;  ///< Null once the outermost has ended.
 };
 
 class Process::promise_type {
@@ -88,7 +94,15 @@ class Process::promise_type {
   }
 
   std::suspend_always initial_suspend() const noexcept { return {}; }
-  std::suspend_always final_suspend() const noexcept { return {}; }
+  /// A sub-process waits for its caller to destroy it; the outermost frees itself.
+  auto final_suspend() const noexcept {
+    struct End : std::suspend_always {
+      bool await_ready() const noexcept { return is_outermost; }
+      bool is_outermost;
+    };
+    runner_->innermost_ = caller_;
+    return End{{}, !caller_};
+  }
   void return_void() const noexcept {}
   void unhandled_exception() const noexcept {
     runner_->scheduler().error = std::current_exception();
@@ -121,6 +135,19 @@ class Process::promise_type {
   };
   Handle caller_;
 };
+
+inline ProcessId Process::launch(Run& run) && {
+  Scheduler& scheduler = Scheduler::of(run);
+  Actor* actor = scheduler.take_resting();
+  if (actor == nullptr) [[unlikely]] {
+    actor = Runner::make(scheduler);
+  }
+  auto& runner = static_cast<Runner&>(*actor);
+  runner.rename(name_);
+  runner.innermost_ = std::exchange(handle_, {});
+  runner.innermost_.promise().runner_ = &runner;
+  return scheduler.start(runner);
+}
 
 namespace process_detail {
 

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <bit>
 #include <map>
 #include <saltus/discrete/processes/actor.hpp>
 #include <saltus/discrete/processes/patterns.hpp>
@@ -14,6 +15,7 @@ void Scheduler::attach(Run& run) {
 
 // All leave their queues first, so that what one gives back is not handed on down a long line.
 Scheduler::~Scheduler() {
+  resting_ = nullptr;
   for (Actor* actor : actors_) {
     if (actor != nullptr) actor->give_up();
   }
@@ -24,50 +26,63 @@ Scheduler::~Scheduler() {
   }
 }
 
-inline void Scheduler::admit(Actor& actor) {
-  if (++last_number_ == 0) ++last_number_;
-  actor.id_.number = last_number_;
+Actor& Scheduler::admit(Actor& actor) {
+  constexpr std::size_t most_that_stay_cached = 500;
   if (vacancies_.empty()) [[unlikely]] {
-    actor.id_.index = static_cast<std::uint32_t>(actors_.size());
-    actors_.push_back(&actor);
-  } else {
-    actor.id_.index = vacancies_.back();
-    vacancies_.pop_back();
-    actors_[actor.id_.index] = &actor;
+    if (actors_.size() == most_that_stay_cached) {
+      for (Actor* other : actors_) {
+        if (other != nullptr) note_footprint(*other);
+      }
+    }
+    vacancies_.push_back(static_cast<std::uint32_t>(actors_.size()));
+    actors_.emplace_back();
   }
-  starts_in_instant_ = kernel_.now() == last_start_ ? starts_in_instant_ + 1 : 1;
-  last_start_ = kernel_.now();
-  if (starts_in_instant_ > most_starts_in_an_instant) [[unlikely]] {
-    kernel_.fail(Failure::cascade,
-                 fmt::format("'{}' is started without end: over {} processes start at t = {}. "
-                             "Let time pass between the starts",
-                             actor.name(), most_starts_in_an_instant, kernel_.now()));
-  }
+  actor.id_.index = vacancies_.back();
+  vacancies_.pop_back();
+  actors_[actor.id_.index] = &actor;
+  if (actors_.size() > most_that_stay_cached) note_footprint(actor);
+  return actor;
 }
 
-void Scheduler::dismiss(Actor& actor) noexcept {
-  actors_[actor.id_.index] = nullptr;
-  vacancies_.push_back(actor.id_.index);
+// Its variables tend to lie right behind it: the pool hands out fresh blocks from the top down.
+void Scheduler::note_footprint(Actor& actor) {
+  constexpr std::uintptr_t usual_bytes = 319;
+  Component* const component = &actor;
+  const std::uintptr_t end = reinterpret_cast<std::uintptr_t>(component) + usual_bytes;
+  kernel_.set_neighbours({&component, 1}, std::bit_cast<const void*>(end));
 }
 
-ProcessId Scheduler::start(Actor& actor) {
-  admit(actor);
-  actor.set_turn(Turn::started, next_seniority_++);
-  kernel_.join_instant(actor);
-  return actor.id_;
+void Scheduler::audit(Actor& newcomer) {
+  if (last_number_ == 0) newcomer.id_.number = ++last_number_;
+  const bool is_same_instant = std::exchange(last_audit_, kernel_.now()) == kernel_.now();
+  starts_in_instant_ = is_same_instant ? starts_in_instant_ + starts_between_audits : 0;
+  if (starts_in_instant_ <= most_starts_in_an_instant) return;
+  kernel_.fail(Failure::cascade,
+               fmt::format("'{}' is started without end: over {} processes start at t = {}. "
+                           "Let time pass between the starts",
+                           newcomer.name(), most_starts_in_an_instant, kernel_.now()));
+}
+
+void Scheduler::refuse_steps(const char* verb) const {
+  kernel_.fail(Failure::cascade,
+               fmt::format("{} {} without end at t = {}. Let time pass in each round of its loop",
+                           current_ != nullptr ? fmt::format("'{}'", current_->name()) : "a block",
+                           verb, kernel_.now()));
 }
 
 void Scheduler::start_now(Actor& actor) {
-  admit(actor);
+  number(actor);
   Actor* const starter = current_;
-  actor.is_nested_ = true;
-  actor.take_turn();
+  actor.marks_ |= Actor::nested;
+  const ProcessId id = actor.id_;
+  actor.fire(kernel_);
+  if (find(id) != nullptr) actor.marks_ &= ~Actor::nested;
   current_ = starter;
 }
 
 Actor* Scheduler::find(ProcessId id) const {
   Actor* actor = id.index < actors_.size() ? actors_[id.index] : nullptr;
-  return actor != nullptr && actor->id_.number == id.number ? actor : nullptr;
+  return actor != nullptr && id.number != 0 && actor->id_.number == id.number ? actor : nullptr;
 }
 
 Patterns& Scheduler::patterns() {

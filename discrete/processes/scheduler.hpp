@@ -4,7 +4,9 @@
 #include <memory>
 #include <saltus/core/run.hpp>
 #include <saltus/discrete/processes/pool.hpp>
+#include <saltus/discrete/processes/wait.hpp>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 namespace saltus {
@@ -24,6 +26,9 @@ class Scheduler final : public Run::Extension {
   /// The most processes that may start in one instant.
   static constexpr std::uint32_t most_starts_in_an_instant = 2'000'000;
 
+  /// The most steps that `count_step` allows in one instant.
+  static constexpr std::uint32_t most_steps_in_an_instant = 8'000'000;
+
   static Scheduler& of(Run& run) {
     if (run.extension() == nullptr) [[unlikely]] {
       attach(run);
@@ -37,11 +42,27 @@ class Scheduler final : public Run::Extension {
   Kernel& kernel() const { return kernel_; }
   Pool& pool() { return pool_; }
 
-  /// Takes over a new process, whose first turn comes as soon as the present one ends.
-  ProcessId start(Actor& actor);
+  /// Takes over a new actor.
+  Actor& admit(Actor& actor);
 
-  /// Takes over a new process, and gives it its first turn within this call.
+  /// One that was admitted and has come to `rest`, or null.
+  inline Actor* take_resting();
+
+  /// Starts the process of an admitted actor. Its first turn comes as soon as the present one ends.
+  inline ProcessId start(Actor& actor);
+
+  /// As `start`, but its first turn comes within this call.
   void start_now(Actor& actor);
+
+  /// Counts a step that is slow or takes memory, and so ends a loop of them in which no time
+  /// passes. `verb` says what the process does, as in "puts items".
+  void count_step(const char* verb, std::uint32_t weight = 1) {
+    steps_in_instant_ = kernel_.now() == last_step_ ? steps_in_instant_ + weight : weight;
+    last_step_ = kernel_.now();
+    if (steps_in_instant_ > most_steps_in_an_instant) [[unlikely]] {
+      refuse_steps(verb);
+    }
+  }
 
   /// Null once it has ended.
   Actor* find(ProcessId id) const;
@@ -49,7 +70,7 @@ class Scheduler final : public Run::Extension {
   /// The process whose turn it is, or null.
   Actor* current() const { return current_; }
 
-  /// Some of them are null.
+  /// Some of them are null, or at rest.
   const std::vector<Actor*>& actors() const { return actors_; }
 
   /// The conditions and equations that this run's processes have had compiled, and their variables.
@@ -65,21 +86,39 @@ class Scheduler final : public Run::Extension {
  private:
   friend Actor;
 
+  /// What few processes have.
+  struct Others {
+    Line<> followers;
+    std::vector<std::string> causes;
+  };
+
+  static constexpr std::uint32_t starts_between_audits = 256;
+
   explicit Scheduler(Kernel& kernel);
   static void attach(Run& run);
 
-  void admit(Actor& actor);
-  void dismiss(Actor& actor) noexcept;
+  inline void number(Actor& actor);
+  void dismiss(ProcessId id) noexcept {
+    actors_[id.index] = nullptr;
+    vacancies_.push_back(id.index);
+  }
+  [[noreturn]] void refuse_steps(const char* verb) const;
+  void audit(Actor& newcomer);
+  void note_footprint(Actor& actor);
 
   Kernel& kernel_;
   Actor* current_ = nullptr;
+  Actor* resting_ = nullptr;
   std::uint64_t next_seniority_ = 1;
   std::uint32_t last_number_ = 0;
   std::uint32_t starts_in_instant_ = 0;
-  double last_start_ = not_a_number;
+  double last_audit_ = not_a_number;
+  double last_step_ = not_a_number;
+  std::uint32_t steps_in_instant_ = 0;
   std::vector<Actor*> actors_;
   std::vector<std::uint32_t> vacancies_;
   Pool pool_;
+  std::pmr::unordered_map<const Actor*, Others> others_{&pool_};
   std::unique_ptr<Patterns> patterns_;
 };
 

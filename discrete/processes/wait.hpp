@@ -33,9 +33,10 @@ class Wait {
   ~Wait() = default;
 
   Actor* actor_ = nullptr;
-  Wait* before_ = nullptr;
+  // The links are set as it joins a queue, which most waits never have to.
+  Wait* before_;
   union {
-    Wait* after_ = nullptr;
+    Wait* after_;
     std::size_t heap_index_;  ///< While it stands in a heap and not in a `Line`.
   };
 
@@ -44,7 +45,7 @@ class Wait {
   template <class>
   friend class Line;
 
-  Wait* sibling_ = nullptr;  ///< The next of its process's waits, or of its holdings.
+  Wait* sibling_;  ///< The next of its process's waits, or of its holdings.
 };
 
 /// A wait that leaves the process holding something, which it gives back at the latest as it ends.
@@ -87,7 +88,8 @@ class Line {
 
   Member& pop_front() {
     Member& member = *first();
-    remove(member);
+    first_ = member.after_;
+    (first_ != nullptr ? first_->before_ : last_) = nullptr;
     return member;
   }
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <saltus/core/compiler.hpp>
+#include <saltus/core/crossings/departure.hpp>
 #include <saltus/core/events/condition.hpp>
 #include <saltus/core/expression/text.hpp>
 #include <saltus/discrete/processes/patterns.hpp>
@@ -59,12 +60,18 @@ class Watch::Predictor final : public Component {
     const bool is_first = std::exchange(is_new_, false);
     passed_at_ = reading.rose && !reading.holds ? kernel.now() : not_a_number;
     if (!watch->is_waiting_) return;
-    if (reading.rose || (is_first && condition_.holds_now(kernel))) watch->actor_->nudge(is_first);
-    kernel.book(*this, reading.undefined ? just_after(kernel.now()) : never);
+    if (reading.rose) rose_at_ = kernel.now();
+    const bool is_due = (std::exchange(lingers_, false) && reading.holds) || reading.rose;
+    if (is_due && reading.holds && !is_first && linger(kernel)) return;
+    if (is_due || (is_first && condition_.holds_now(kernel))) watch->actor_->nudge(is_first);
+    // Between ticks nothing is predicted, so a booking that never comes due keeps the run alive.
+    const Time idle = kernel.is_sliced() ? Time{std::numeric_limits<double>::max()} : never;
+    kernel.book(*this, reading.undefined ? just_after(kernel.now()) : idle);
   }
 
-  void fire(Kernel& /*kernel*/) override {
-    if (watch->is_waiting_) watch->fail();
+  void fire(Kernel& kernel) override {
+    if (!watch->is_waiting_) return;
+    lingers_ ? kernel.touch(*this, Change::smooth) : watch->fail();
   }
 
   bool holds(Kernel& kernel) const {
@@ -76,9 +83,29 @@ class Watch::Predictor final : public Component {
   Watch* watch = nullptr;
 
  private:
+  // Guards that began to look at different times may place one crossing a few ulps apart. This
+  // holds out for the others, so that events come first and waits end in the order that they began.
+  bool linger(Kernel& kernel) {
+    const double limit = rose_at_ + 1024 * resolution_at({rose_at_});
+    if (kernel.is_sliced() || kernel.next_time() > limit) return false;
+    for (const Track* track : watch->tracks_) {
+      for (const Subscription* link = track->readers; link != nullptr; link = link->next()) {
+        const Component& other = link->reader();
+        const bool is_guard = other.traits().turn == Turn::internal && !other.traits().passive;
+        const double due = other.due().rounded;
+        if (!is_guard || !other.is_booked() || due <= kernel.now() || due > limit) continue;
+        kernel.book(*this, other.due());
+        return lingers_ = true;
+      }
+    }
+    return false;
+  }
+
   Condition condition_;
   double passed_at_ = not_a_number;
+  double rose_at_ = not_a_number;
   bool is_new_ = true;
+  bool lingers_ = false;
 };
 
 void Watch::declare(Model& model, const Expr& condition) {
@@ -121,6 +148,9 @@ bool Watch::is_met(const Kernel& kernel, const Pattern& pattern, std::span<Track
 
 void Watch::begin() {
   Kernel& kernel = scheduler_.kernel();
+  // A prediction is slow, and one that was over at once is likely to be made again.
+  const bool is_circling = actor_->traits().turn == Turn::continued;
+  scheduler_.count_step("waits for conditions", is_circling ? 16 : 1);
   if (is_met(kernel, pattern_, tracks_)) return actor_->finish(*this);
   is_waiting_ = true;
   Pool& pool = scheduler_.pool();

@@ -53,10 +53,12 @@ class [[nodiscard]] Until : public Awaitable<Until> {
   double enter(Actor& actor);
   bool has_won(const Actor& actor, double timeout) const;
   void result() const {}
+  Actor*& waiter() { return waiter_; }
 
  private:
   struct State;
 
+  Actor* waiter_ = nullptr;
   Expr condition_;
   std::unique_ptr<State> state_;
 };

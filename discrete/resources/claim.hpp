@@ -8,6 +8,7 @@
 namespace saltus {
 
 class Hold;
+class Seize;
 class Station;
 
 /// Who is served first. Ties in key go first come, first served.
@@ -36,6 +37,7 @@ class Claim final : public Holding {
 
  private:
   friend Hold;
+  friend Seize;
   friend Station;
   friend class ClaimQueue;
 
@@ -59,7 +61,15 @@ class ClaimQueue {
   double rank_of(double key) const { return order_ == Order::highest ? -key : key; }
 
   /// Null if it is empty.
-  Claim* head() const { return heap_.empty() ? line_.first() : heap_.front().claim; }
+  Claim* head() const {
+    return line_.empty() && !heap_.empty() ? heap_.front().claim : line_.first();
+  }
+
+  /// Whether a newcomer would stand behind others, whatever its key.
+  bool puts_last() const { return order_ == Order::fifo && !line_.empty(); }
+
+  /// Only if so.
+  Claim& pop_first_come() { return line_.pop_front(); }
 
   void push(Claim& claim) {
     if (is_keyed()) return push_keyed(claim, ++arrivals_);

@@ -18,14 +18,15 @@ class Level {
   double value() const { return track_.constant; }
 
   [[gnu::always_inline]] void set(Kernel& kernel, double value) {
-    const double lasted = kernel.now() - since_;
+    const double lasted = kernel.now() - std::exchange(since_, kernel.now());
     area_ += lasted * track_.constant;
     if (track_.constant > highest_ && lasted > 0) [[unlikely]] {
       highest_ = track_.constant;
     }
-    since_ = kernel.now();
     track_.constant = value;
-    if (track_.is_watched()) kernel.publish(track_, Change::jump);
+    if (track_.is_watched()) [[unlikely]] {
+      publish(kernel);
+    }
   }
   [[gnu::always_inline]] void add(Kernel& kernel, double change) { set(kernel, value() + change); }
 
@@ -41,6 +42,10 @@ class Level {
   }
 
  private:
+  [[gnu::noinline, gnu::cold]] void publish(Kernel& kernel) {
+    kernel.publish(track_, Change::jump);
+  }
+
   Track& track_;
   double since_;
   double area_ = 0;

@@ -10,6 +10,8 @@ void Hold::release() {
   drop();
 }
 
+void Seize::refuse_second_wait() { throw ModelError("a request can be awaited only once"); }
+
 Resource::Resource(Model& model, const std::string& name, Amount initial_capacity, Order order)
     : capacity(model.state(name + ".capacity", std::move(initial_capacity))),
       down(model.state(name + ".down")),

@@ -56,12 +56,14 @@ class [[nodiscard]] Seize : public Awaitable<Seize> {
     return actor.winner() == nullptr ? timeout == timeout_ : actor.winner() == hold_.claim();
   }
   Hold result() { return std::move(hold_); }
+  Actor*& waiter() { return claim().actor_; }
 
  private:
   Claim& claim() const {
-    if (hold_.claim() == nullptr) throw ModelError("a request can be awaited only once");
+    if (hold_.claim() == nullptr) refuse_second_wait();
     return *hold_.claim();
   }
+  [[noreturn]] static void refuse_second_wait();
 
   Hold hold_;
   double timeout_;

@@ -10,7 +10,6 @@ constexpr double most_units = 1e9;
 
 }  // namespace
 
-void Claim::begin() { station_.enqueue(*this); }
 void Claim::give_back() noexcept { station_.end(*this); }
 std::string Claim::describe() const { return station_.describe(*this); }
 
@@ -57,29 +56,6 @@ Claim& Station::make_claim(const Request& request) {
   return *pool().make<Claim>(*this, units, waiting_.rank_of(request.key), request.preempt);
 }
 
-bool Station::request(Actor& actor, Claim& claim, double timeout) {
-  if (has_new_settings()) [[unlikely]] {
-    follow_settings();
-  }
-  if (fits(claim) && !is_down_ && waiting_.head() == nullptr && actor.is_unhindered()) {
-    actor.add_holding(claim);
-    hold(claim);
-    count_service(0);
-    return true;
-  }
-  actor.enter(claim);
-  return actor.await_or_balk(timeout);
-}
-
-void Station::enqueue(Claim& claim) {
-  if (has_new_settings()) follow_settings();
-  claim.state_ = Claim::State::queued;
-  claim.asked_at_ = kernel_.now();
-  waiting_.push(claim);
-  queue_.add(kernel_, 1);
-  serve();
-}
-
 inline void Station::dequeue(Claim& claim) noexcept {
   waiting_.remove(claim);
   queue_.add(kernel_, -1);
@@ -89,13 +65,17 @@ inline void Station::hold(Claim& claim) noexcept {
   claim.state_ = Claim::State::held;
   holders_.push_back(claim);
   in_use_ += claim.units_;
-  busy_.set(kernel_, in_use_);
 }
 
 inline void Station::let_go(Claim& claim) noexcept {
   holders_.remove(claim);
   in_use_ -= claim.units_;
-  if (!is_down_) busy_.set(kernel_, in_use_);
+}
+
+// Units that pass straight from one holder to the next are no news to those who read the curve.
+inline void Station::show_busy() noexcept {
+  const double busy = is_down_ ? 0 : static_cast<double>(in_use_);
+  if (busy != busy_.value()) busy_.set(kernel_, busy);
 }
 
 inline void Station::count_service(double waited) noexcept {
@@ -104,18 +84,88 @@ inline void Station::count_service(double waited) noexcept {
   totals_.longest_wait = std::max(totals_.longest_wait, waited);
 }
 
-void Station::end(Claim& claim) noexcept {
-  if (claim.owner_ != nullptr) claim.owner_->claim_ = nullptr;
-  const bool was_granted = claim.is_granted();
-  if (was_granted) {
-    const bool is_displaced = claim.state_ == Claim::State::displaced;
-    claim.actor().remove_holding(claim);
-    is_displaced ? dequeue(claim) : let_go(claim);
-    if (is_displaced || is_down_) claim.actor().unpause();
+[[gnu::always_inline]] inline void Station::end_wait(Claim& claim) noexcept {
+  count_service(kernel_.now() - claim.asked_at_);
+  Actor& actor = claim.actor();
+  actor.finish(claim);
+  actor.add_holding(claim);
+}
+
+[[gnu::noinline]] void Station::grant_all() noexcept {
+  while (Claim* head = waiting_.head()) {
+    if (is_down_ || !(fits(*head) || (head->preempts_ && make_room(*head)))) break;
+    const bool is_back = head->state_ == Claim::State::displaced;
+    dequeue(*head);
+    hold(*head);
+    is_back ? head->actor().unpause() : end_wait(*head);
   }
-  pool().destroy(&claim);
+  show_busy();
+}
+
+inline void Station::enqueue(Claim& claim) {
+  claim.state_ = Claim::State::queued;
+  claim.asked_at_ = kernel_.now();
+  waiting_.push(claim);
+  queue_.add(kernel_, 1);
+}
+
+void Claim::begin() {
+  if (station_.was_just_set()) station_.follow_settings();
+  station_.enqueue(*this);
+  station_.grant_all();
+}
+
+// Most who ask find others in line. Behind those, only a new setting could change anything.
+[[gnu::flatten]] bool Station::request(Actor& actor, Claim& claim, double timeout) {
+  if (!waiting_.puts_last() || is_stale() || timeout != infinity) {
+    return request_in_full(actor, claim, timeout);
+  }
+  actor.await_queued(claim);
+  enqueue(claim);
+  return false;
+}
+
+[[gnu::noinline]] bool Station::request_in_full(Actor& actor, Claim& claim, double timeout) {
+  actor.scheduler().count_step("asks for a resource");
+  if (waiting_.head() == nullptr && fits(claim) && !is_down_ && actor.is_unhindered() &&
+      !was_just_set()) {
+    actor.add_holding(claim);
+    hold(claim);
+    show_busy();
+    count_service(0);
+    return true;
+  }
+  actor.enter(claim);
+  return actor.await_or_balk(timeout);
+}
+
+// In a busy queue the units pass straight on to the next in line, and the resource stays full.
+[[gnu::flatten]] void Station::end(Claim& claim) noexcept {
+  if (claim.owner_ != nullptr) claim.owner_->claim_ = nullptr;
+  if (!waiting_.puts_last() || claim.state_ != Claim::State::held || is_down_ || is_stale() ||
+      in_use_ != room_ || waiting_.head()->units_ != claim.units_) [[unlikely]] {
+    return end_in_full(claim);
+  }
+  Claim& heir = waiting_.pop_first_come();
+  heir.state_ = Claim::State::held;
+  claim.actor().remove_holding(claim);
+  holders_.push_back(heir);
+  holders_.remove(claim);
+  pool_->destroy(&claim);
+  queue_.add(kernel_, -1);
+  end_wait(heir);
+  if (const Claim* next = waiting_.head(); next != nullptr && next->units_ == 0) grant_all();
+}
+
+[[gnu::noinline]] void Station::end_in_full(Claim& claim) noexcept {
+  if (!claim.is_granted()) return pool_->destroy(&claim);
+  const bool is_displaced = claim.state_ == Claim::State::displaced;
+  claim.actor().remove_holding(claim);
+  is_displaced ? dequeue(claim) : let_go(claim);
+  if (is_displaced || is_down_) claim.actor().unpause();
+  pool_->destroy(&claim);
   // A new capacity may be refused, which must wait for `predict`.
-  if (was_granted && !has_new_settings()) serve();
+  was_just_set() ? show_busy() : grant_all();
 }
 
 void Station::release(Actor& actor, std::optional<double> units) {
@@ -147,29 +197,12 @@ void Station::release(Actor& actor, std::optional<double> units) {
     }
     claim->units_ -= part;
     if (claim->state_ == Claim::State::held) in_use_ -= part;
-    if (!is_down_) busy_.set(kernel_, in_use_);
-    if (!has_new_settings()) serve();
+    was_just_set() ? show_busy() : grant_all();
   }
 }
 
-void Station::serve() noexcept {
-  while (Claim* head = waiting_.head()) {
-    if (is_down_ || !(fits(*head) || (head->preempts_ && make_room(*head)))) return;
-    const bool is_back = head->state_ == Claim::State::displaced;
-    dequeue(*head);
-    hold(*head);
-    if (is_back) {
-      head->actor().unpause();
-    } else {
-      count_service(kernel_.now() - head->asked_at_);
-      head->actor().finish(*head);
-      head->actor().add_holding(*head);
-    }
-  }
-}
-
-bool Station::make_room(const Claim& claim) {
-  double lacking = in_use_ + claim.units_ - capacity_;
+[[gnu::noinline]] bool Station::make_room(const Claim& claim) {
+  std::int64_t lacking = in_use_ + claim.units_ - room_;
   victims_.clear();
   for (Claim* holder = holders_.last(); lacking > 0; holder = Line<Claim>::before(*holder)) {
     if (holder == nullptr) return false;
@@ -193,12 +226,12 @@ bool Station::make_room(const Claim& claim) {
   return true;
 }
 
-void Station::predict(Kernel& /*kernel*/, Change /*change*/) {
+[[gnu::noinline]] void Station::predict(Kernel& /*kernel*/, Change /*change*/) {
   if (has_new_settings()) follow_settings();
-  serve();
+  grant_all();
 }
 
-void Station::follow_settings() {
+[[gnu::noinline]] void Station::follow_settings() {
   const double capacity = capacity_track_.track().constant;
   if (!(capacity >= 0 && capacity == std::floor(capacity))) {
     throw ModelError(fmt::format("the capacity of '{}' is {}; it must be a whole number, 0 or more",
@@ -207,9 +240,9 @@ void Station::follow_settings() {
   add_settings_to(totals_);
   settings_since_ = kernel_.now();
   capacity_ = capacity;
+  room_ = static_cast<std::int64_t>(std::min(capacity, 0x1p62));
   if (is_down_ == (down_track_.track().constant != 0)) return;
   is_down_ = !is_down_;
-  busy_.set(kernel_, is_down_ ? 0 : in_use_);
   for (Claim* holder = holders_.first(); holder != nullptr; holder = Line<Claim>::after(*holder)) {
     is_down_ ? holder->actor().pause() : holder->actor().unpause();
   }

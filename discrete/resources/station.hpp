@@ -70,28 +70,41 @@ class Station final : public Component {
     std::uint64_t served = 0, gave_up = 0, displaced = 0;
   };
 
-  Pool& pool() { return Scheduler::of(kernel_.run()).pool(); }
+  Pool& pool() {
+    if (pool_ == nullptr) [[unlikely]] {
+      pool_ = &Scheduler::of(kernel_.run()).pool();
+    }
+    return *pool_;
+  }
   std::uint32_t checked_units(double units) const;
   bool has_new_settings() const {
     return capacity_track_.track().constant != capacity_ ||
            (down_track_.track().constant != 0) != is_down_;
   }
+  /// The same, for less, outside `predict`.
+  bool was_just_set() const { return is_stale() && has_new_settings(); }
   void follow_settings();
   void add_settings_to(Totals& totals) const;
-  bool fits(const Claim& claim) const { return in_use_ + claim.units_ <= capacity_; }
+  bool fits(const Claim& claim) const { return in_use_ + claim.units_ <= room_; }
 
+  bool request_in_full(Actor& actor, Claim& claim, double timeout);
+  void end_in_full(Claim& claim) noexcept;
   void enqueue(Claim& claim);
   void dequeue(Claim& claim) noexcept;
   void hold(Claim& claim) noexcept;
   void let_go(Claim& claim) noexcept;
   void count_service(double waited) noexcept;
-  void serve() noexcept;
+  void grant_all() noexcept;
+  void end_wait(Claim& claim) noexcept;
+  void show_busy() noexcept;
   bool make_room(const Claim& claim);
   std::string describe(const Claim& claim) const;
 
   Kernel& kernel_;
+  Pool* pool_ = nullptr;  ///< From the first claim on.
   double capacity_ = 0;
-  double in_use_ = 0;
+  std::int64_t in_use_ = 0;
+  std::int64_t room_ = 0;  ///< The capacity again, to compare with that.
   bool is_down_ = false;
   ClaimQueue waiting_;
   Line<Claim> holders_;

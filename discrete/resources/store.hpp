@@ -51,8 +51,11 @@ class Shelf final : public Stock {
    public:
     Put(Shelf& shelf, Item&& item) : shelf_(shelf), item_(std::move(item)) {}
 
-    bool run_alone(Actor& actor) {
-      return (actor.is_unhindered() && shelf_.offer(item_)) || actor.await(this->enter(actor));
+    [[gnu::always_inline]] bool run_alone(Actor& actor) {
+      if (!actor.is_unhindered() || !shelf_.offer(item_)) [[unlikely]] {
+        return Waiting<Put>::run_alone(actor);
+      }
+      return true;
     }
     void begin() override {
       const Take* taker = shelf_.takers_.first();
@@ -75,8 +78,11 @@ class Shelf final : public Stock {
    public:
     explicit Take(Shelf& shelf) : shelf_(shelf) {}
 
-    bool run_alone(Actor& actor) {
-      return (actor.is_unhindered() && shelf_.fetch(item_)) || actor.await(this->enter(actor));
+    [[gnu::always_inline]] bool run_alone(Actor& actor) {
+      if (!actor.is_unhindered() || !shelf_.fetch(item_)) [[unlikely]] {
+        return Waiting<Take>::run_alone(actor);
+      }
+      return true;
     }
     void begin() override {
       const Put* putter = shelf_.putters_.first();
@@ -124,11 +130,8 @@ class Shelf final : public Stock {
 
  private:
   [[gnu::always_inline]] bool offer(Item& item) {
-    if (!takers_.empty()) {
-      takers_.first()->item_.emplace(std::move(item));
-      Take& taker = takers_.pop_front();
-      ++taken_;
-      taker.actor().finish(taker);
+    if (!takers_.empty()) [[unlikely]] {
+      hand_to_taker(item);
       return true;
     }
     if (size() >= capacity_) return false;
@@ -140,9 +143,7 @@ class Shelf final : public Stock {
   // With no capacity at all, an item passes straight through from one who waits to put it.
   [[gnu::always_inline]] bool fetch(std::optional<Item>& item) {
     if (!putters_.empty()) [[unlikely]] {
-      items_.push(std::move(putters_.first()->item_));
-      Put& putter = putters_.pop_front();
-      putter.actor().finish(putter);
+      admit_putter();
     } else if (items_.empty()) {
       return false;
     } else {
@@ -151,6 +152,19 @@ class Shelf final : public Stock {
     item.emplace(items_.pop());
     ++taken_;
     return true;
+  }
+
+  [[gnu::noinline]] void hand_to_taker(Item& item) {
+    takers_.first()->item_.emplace(std::move(item));
+    Take& taker = takers_.pop_front();
+    ++taken_;
+    taker.actor().finish(taker);
+  }
+
+  [[gnu::noinline]] void admit_putter() {
+    items_.push(std::move(putters_.first()->item_));
+    Put& putter = putters_.pop_front();
+    putter.actor().finish(putter);
   }
 
   Ring<Item> items_;

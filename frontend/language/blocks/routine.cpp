@@ -27,6 +27,10 @@ Variable variable_at(const double* data, std::uint32_t index) {
   return {static_cast<std::uint32_t>(data[index])};
 }
 
+double read(const Run& run, Variable variable) {
+  return variable.id == clock_time.id ? run.now() : run[variable];
+}
+
 std::string place_of(const Code& code, const Instruction& instruction) {
   const Source& source = *code.runtime->source;
   const Span statement =
@@ -34,7 +38,7 @@ std::string place_of(const Code& code, const Instruction& instruction) {
   return fmt::format("{}:{}", source.name(), source.locate(statement).line);
 }
 
-void count_work(Run& run, const Code& code, const Instruction& repeat) {
+[[gnu::noinline]] void count_work(Run& run, const Code& code, const Instruction& repeat) {
   Runtime::Scratch& scratch = run[code.runtime->scratch];
   if (std::exchange(scratch.instant, run.now()) != run.now()) scratch.work = 0;
   scratch.work += static_cast<std::size_t>(&repeat - &code.instructions[repeat.out]) + 1;
@@ -61,7 +65,7 @@ Flow Routine::resume(Run& run, Frame& frame) const {
       const Instruction& step = *next++;
       switch (step.kind) {
         case Kind::constant: registers[step.out] = numbers[step.a]; break;
-        case Kind::read: registers[step.out] = run[variable_at(numbers, step.a)]; break;
+        case Kind::read: registers[step.out] = read(run, variable_at(numbers, step.a)); break;
         case Kind::copy: registers[step.out] = registers[step.a]; break;
         case Kind::apply:
           registers[step.out] = apply(step.op, registers[step.a], registers[step.b],
@@ -85,6 +89,7 @@ Flow Routine::resume(Run& run, Frame& frame) const {
           next = first + step.out;
           break;
         case Kind::end: return Flow::end;
+        default: __builtin_unreachable();
       }
     }
   } catch (const ModelError& error) {

@@ -1,4 +1,3 @@
-#include <saltus/discrete/resources/station.hpp>
 #include <saltus/frontend/language/processes/errand.hpp>
 
 namespace saltus::language {
@@ -6,26 +5,21 @@ namespace saltus::language {
 Errand::Errand(Scheduler& scheduler, const Script& script, double* own_registers)
     : Actor(scheduler, script.name.c_str()), Frame{own_registers}, script_(script) {}
 
-Errand& Errand::make(Run& run, const Script& script, std::span<const double> arguments) {
+[[gnu::flatten]] Errand& Errand::make(Run& run, const Script& script,
+                                      std::span<const double> arguments) {
   Scheduler& scheduler = Scheduler::of(run);
   auto* block = static_cast<std::byte*>(scheduler.pool().take(size_for(script)));
   auto* own_registers = reinterpret_cast<double*>(block + sizeof(Errand));
   for (std::size_t k = 0; k < arguments.size(); ++k) own_registers[k] = arguments[k];
-  return *new (block) Errand(scheduler, script, own_registers);
+  auto* const errand = new (block) Errand(scheduler, script, own_registers);
+  scheduler.admit(*errand);
+  return *errand;
 }
 
 Flow Errand::wait_with_curves(double duration) {
   curves_->store();
   if (!sleep(duration)) return Flow::wait;
   curves_->load();
-  return Flow::go_on;
-}
-
-Flow Errand::request(Claim& claim, double timeout, double* granted) {
-  claim_ = &claim;
-  granted_ = static_cast<std::uint32_t>(granted - registers);
-  if (!claim.station().request(*this, claim, timeout)) return Flow::wait;
-  end_request();
   return Flow::go_on;
 }
 
@@ -42,7 +36,7 @@ OwnCurves& Errand::curves() {
   return *curves_;
 }
 
-bool Errand::proceed() {
+inline bool Errand::proceed() {
   if (claim_ != nullptr) end_request();
   if (pending_ != nullptr) std::exchange(pending_, nullptr)->end(*this, true);
   if (curves_ != nullptr) curves_->load();
@@ -62,5 +56,12 @@ void Errand::dispose() noexcept {
   this->~Errand();
   pool.give_back(block, size);
 }
+
+void Errand::retire() noexcept {
+  dismiss();
+  dispose();
+}
+
+void Errand::fire(Kernel& /*kernel*/) { take_turn(*this); }
 
 }  // namespace saltus::language

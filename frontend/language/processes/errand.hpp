@@ -1,12 +1,8 @@
 #pragma once
 
-#include <saltus/discrete/processes/actor.hpp>
+#include <saltus/discrete/resources/station.hpp>
 #include <saltus/frontend/language/blocks/routine.hpp>
 #include <saltus/frontend/language/processes/own_curves.hpp>
-
-namespace saltus {
-class Claim;
-}
 
 namespace saltus::language {
 
@@ -30,13 +26,13 @@ class Errand final : public Actor, private Frame {
     ~Pending() = default;
   };
 
-  /// The scheduler is to take it over.
+  /// The scheduler has admitted it, and is to start it.
   static Errand& make(Run& run, const Script& script, std::span<const double> arguments);
 
   /// Only for the operations of a script.
   static Errand& of(Frame& frame) { return static_cast<Errand&>(frame); }
 
-  Flow wait(double duration) {
+  [[gnu::always_inline]] Flow wait(double duration) {
     if (curves_ != nullptr) [[unlikely]] {
       return wait_with_curves(duration);
     }
@@ -53,7 +49,13 @@ class Errand final : public Actor, private Frame {
   }
 
   /// Sets `*granted` to 1 or 0 once the request is over.
-  Flow request(Claim& claim, double timeout, double* granted);
+  Flow request(Claim& claim, double timeout, double* granted) {
+    claim_ = &claim;
+    granted_ = static_cast<std::uint32_t>(granted - registers);
+    if (!claim.station().request(*this, claim, timeout)) return Flow::wait;
+    end_request();
+    return Flow::go_on;
+  }
 
   OwnCurves& curves();
 
@@ -61,7 +63,11 @@ class Errand final : public Actor, private Frame {
   OwnCurves* curves_if_any() const { return curves_; }
   double attribute(std::uint32_t index) const { return registers[index]; }
 
+  void fire(Kernel& kernel) override;
+
  private:
+  friend Actor;
+
   Errand(Scheduler& scheduler, const Script& script, double* own_registers);
 
   static std::size_t size_for(const Script& script) {
@@ -70,7 +76,8 @@ class Errand final : public Actor, private Frame {
 
   Flow wait_with_curves(double duration);
   void end_request() noexcept;
-  bool proceed() override;
+  bool proceed();
+  void retire() noexcept;
   void dispose() noexcept override;
 
   std::uint32_t granted_ = 0;  ///< The register for the answer to `claim_`.

@@ -160,6 +160,7 @@ void compile(const syntax::Put& put, Context& context) {
   const auto offer = [find = find_store(put.store, arguments, context), width = put.values.size()](
                          Run& run, Frame& frame, double* values) {
     Errand& errand = Errand::of(frame);
+    errand.scheduler().count_step("puts items");
     auto& pending =
         *errand.scheduler().pool().make<PendingPut>(find(run, values), std::span(values, width));
     return errand.wait(pending, [&] { return pending.put.run_alone(errand); });

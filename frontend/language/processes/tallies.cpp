@@ -1,5 +1,6 @@
 #include <saltus/core/observers/notes.hpp>
 #include <saltus/core/observers/observations.hpp>
+#include <saltus/discrete/processes/scheduler.hpp>
 #include <saltus/frontend/language/blocks/compile.hpp>
 #include <saltus/frontend/language/processes/processes.hpp>
 #include <saltus/frontend/language/syntax/walk.hpp>
@@ -105,6 +106,7 @@ void compile(const syntax::Note& note, Context& context) {
   for (const Term& column : note.columns) row.push_back(evaluate_number(column, context));
   const auto add = [notes = table->second.notes, width = row.size()](Run& run, Frame& /*frame*/,
                                                                      double* values) {
+    Scheduler::of(run).count_step("adds notes");
     run[notes].add(std::span<const double>(values, width));
     return Flow::go_on;
   };
