@@ -79,9 +79,10 @@ class Replications final : public Work {
   bool is_cut_short_ = false;
 };
 
-/// A user's name must not repeat that of a table's first column.
-void add_name(std::vector<std::string>& header, const std::string& name) {
-  header.push_back(name == header.front() ? name + ".value" : name);
+/// A user's name stands, and a table's first column gives way to it.
+void add_name(std::vector<std::string>& header, const std::string& name, std::string_view suffix) {
+  if (name == header.front()) header.front() += suffix;
+  header.push_back(name);
 }
 
 }  // namespace
@@ -99,7 +100,7 @@ std::vector<std::string> series_header(const Experiment& experiment) {
   std::vector<std::string> header{"time"};
   for (const Recorded& column : experiment.columns) {
     if (experiment.replications == 1) {
-      add_name(header, column.name);
+      add_name(header, column.name, ".clock");
       continue;
     }
     for (const std::string_view part : Bands::parts) {
@@ -111,7 +112,7 @@ std::vector<std::string> series_header(const Experiment& experiment) {
 
 std::vector<std::string> replications_header(const Experiment& experiment) {
   std::vector<std::string> header{"replication"};
-  for (const Report& report : experiment.reports) add_name(header, report.name);
+  for (const Report& report : experiment.reports) add_name(header, report.name, ".number");
   return header;
 }
 

@@ -44,8 +44,8 @@ TEST(Experiment, PutsRowsAtTheDecimalsThatWereMeant) {
   const Sawtooth saw;
   const Results results =
       run_experiment(saw.model, {.until = 0.3, .columns = {{"time", saw.x}}, .gap = 0.1});
-  EXPECT_THAT(results.series.names, ElementsAre("time", "time.value"));
-  EXPECT_THAT(results.series.column("time"), ElementsAre(0, 0.1, 0.2, 0.3));
+  EXPECT_THAT(results.series.names, ElementsAre("time.clock", "time"));
+  EXPECT_THAT(results.series.column("time.clock"), ElementsAre(0, 0.1, 0.2, 0.3));
 }
 
 TEST(Experiment, HasFiveHundredIntervalsUnasked) {
