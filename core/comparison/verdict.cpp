@@ -60,6 +60,9 @@ std::string Comparison::verdict() const {
   if (!next_event().failure.empty()) {
     return "Next event did not run to its end, so there is nothing to compare with.";
   }
+  if (experiment.until == infinity && next_event().results.time == experiment.options.from) {
+    return "No time passes in this model, so there is nothing to slice.";
+  }
   const std::string goal = fmt::format("within {:g}% of next event", 100 * accuracy);
   if (const Comparison::Row* row = first_accurate()) {
     return fmt::format("A slice of {} is the first to come {}{}; {}.", row->slice, goal,

@@ -8,17 +8,15 @@ namespace saltus {
 
 std::vector<Replay> replay_on_all(const Bookings& bookings, double budget) {
   using namespace event_lists;
-  std::vector replays{replay<UnsortedArray>("unsorted array", bookings, budget),
-                      replay<SortedList>("sorted linked list", bookings, budget),
-                      replay<MultipleLists>("multiple lists", bookings, budget),
-                      replay<SearchTree>("binary search tree", bookings, budget),
-                      replay<Heap>("heap", bookings, budget),
-                      replay<Hybrid>("list-to-heap hybrid", bookings, budget),
-                      replay<Henriksen>("Henriksen's list", bookings, budget),
-                      replay<BrownCalendar>("Brown's calendar", bookings, budget),
-                      replay<OwnCalendar>("Saltus's calendar", bookings, budget)};
-  replays.back().mean_search = not_observed;  // The calendar counts nothing.
-  return replays;
+  return {replay<UnsortedArray>("unsorted array", bookings, budget),
+          replay<SortedList>("sorted linked list", bookings, budget),
+          replay<MultipleLists>("multiple lists", bookings, budget),
+          replay<SearchTree>("binary search tree", bookings, budget),
+          replay<Heap>("heap", bookings, budget),
+          replay<Hybrid>("list-to-heap hybrid", bookings, budget),
+          replay<Henriksen>("Henriksen's list", bookings, budget),
+          replay<BrownCalendar>("Brown's calendar", bookings, budget),
+          replay<OwnCalendar>("Saltus's calendar", bookings, budget)};
 }
 
 }  // namespace saltus

@@ -54,6 +54,14 @@ TEST(EventLists, AllPopTimesOfEverySizeInOneOrder) {
   });
 }
 
+TEST(EventLists, AShortCalendarSearchesAsASortedListDoes) {
+  Model model;
+  for (const double gap : {1.0, 1.3, 2.9, 7.1}) every(model, gap, [](saltus::Run&) {});
+  const std::vector<Replay> replays = replay_on_all(record_bookings(model, {.until = 50}));
+  EXPECT_GT(replays[1].mean_search, 1);
+  EXPECT_EQ(replays.back().mean_search, replays[1].mean_search);
+}
+
 template <class Before>
 struct Stack {
   explicit Stack(Before /*before*/) {}
