@@ -29,7 +29,7 @@ void Engine::choose_forces(Id id) {
       footing.force = motion.velocity / speed * -space_.friction;
       footing.until = now_ + time_to_stop(speed, space_);
     }
-    if (pressing_ && !sliced_) {
+    if (pressing_) {
       const Basis basis = space_.friction == 0 ? stand_on_walls(id) : Basis{};
       if (footing.carrier != nobody && !mount(id)) footing.carrier = nobody;
       if (basis.count > 0) {
@@ -58,7 +58,7 @@ Basis Engine::stand_on_walls(Id id) {
     const double slowest = resting_speed(extent(space_.gravity) + std::abs(least), blur);
     if (std::abs(dot(motion.velocity, touch.normal) - touch.speed) > slowest + noise.speed)
       continue;
-    if (wall.barrier.moves && std::exchange(moving, true)) continue;
+    if (wall.barrier.moves && (sliced_ || std::exchange(moving, true))) continue;
     constraints_.push_back({touch.normal, least});
     touched_walls_.push_back(slot);
   }

@@ -25,6 +25,11 @@ std::span<const Collision> Engine::tick(const Time& time) {
 }
 
 bool Engine::has_future() {
+  // A guard needs one more tick to see where a sphere that has just been hit is going.
+  const auto is_watched = [this](Id id) { return is_sphere(id) && bodies_[id].watched; };
+  for (const Collision& collision : collisions_) {
+    if (is_watched(collision.first) || is_watched(collision.second)) return true;
+  }
   for (Id id = 0; id < size(); ++id) {
     if (!moves(id)) continue;
     predict(id);
@@ -71,11 +76,17 @@ void Engine::separate(Id id, const Wall& wall) {
   const Contact touch = contact(wall, motion.position, radius(id));
   if (!(touch.gap <= 0 && std::isfinite(extent(touch.normal)))) return;
   const double approach = std::max(touch.speed - dot(motion.velocity, touch.normal), 0.0);
-  const double change =
-      (1 + std::min(bodies_[id].restitution, wall.barrier.restitution)) * approach;
+  // Lifting it out would add energy, and keep it bouncing, if it kept what it gained inside.
+  const double pull = std::max(-dot(space_.gravity, touch.normal), 0.0);
+  const double impact = std::sqrt(std::max(approach * approach + 2 * pull * touch.gap, 0.0));
+  const bool bounces = 2 * impact > approach - impact;  // Or that bounce would be over by now.
+  const double rebound =
+      bounces ? std::min(bodies_[id].restitution, wall.barrier.restitution) * impact : 0;
+  const double change = approach + rebound;
+  if (pull > 0 && rebound == 0) motions_[id].set_free(false);
   redirect(id, motion.position - touch.normal * touch.gap, motion.velocity + touch.normal * change);
   launch(id);
-  if (approach > 0) collisions_.push_back(*report(id, wall.shown, mass(id) * change, touch.normal));
+  if (bounces) collisions_.push_back(*report(id, wall.shown, mass(id) * change, touch.normal));
 }
 
 }  // namespace saltus::physics
