@@ -30,6 +30,9 @@ saltus_add_layer(continuous saltus::core Eigen3::Eigen)
 # Guarding complex arithmetic against infinities slows the solves; -O3 only slows the build.
 set_source_files_properties(continuous/steppers/shifted_lu.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>;$<$<CONFIG:Release>:-O2>")
+# A vector load stalls on the two scalar stores that have just put a stage's rates there.
+set_source_files_properties(continuous/ode/sliced_block.cpp PROPERTIES
+  COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-fno-tree-vectorize;-fno-tree-slp-vectorize")
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # Eigen's kernels set off false warnings in this compiler's own AVX-512 header.
   file(GLOB steppers continuous/steppers/*.cpp)

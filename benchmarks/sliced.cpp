@@ -1,8 +1,9 @@
 #include <benchmark/benchmark.h>
 
 #include <array>
-#include <boost/numeric/odeint/stepper/runge_kutta4.hpp>
+#include <boost/numeric/odeint/stepper/runge_kutta4_classic.hpp>
 #include <saltus/continuous/continuous.hpp>
+#include <saltus/continuous/ode/odeint_system.hpp>
 #include <saltus/frontend/language/load.hpp>
 
 #include "require.hpp"
@@ -20,20 +21,19 @@ struct Ending {
   double prey;
 };
 
-void harvest_rates(const auto& x, auto&& out) {
-  out[0] = 1.5 * x[0] - x[0] * x[1];
-  out[1] = x[0] * x[1] - 3 * x[1];
-}
+using Pair = std::array<double, 2>;
+
+constexpr auto harvest_rates = [](const Pair& x, Pair& out, double /*time*/) {
+  out = {1.5 * x[0] - x[0] * x[1], x[0] * x[1] - 3 * x[1]};
+};
 
 Ending by_hand() {
-  using Pair = std::array<double, 2>;
-  boost::numeric::odeint::runge_kutta4<Pair> stepper;
+  boost::numeric::odeint::runge_kutta4_classic<Pair> stepper;
   Pair state{1, 1};
   benchmark::DoNotOptimize(state);
   double harvests = 0;
   for (std::int64_t tick = 0; tick < ticks; ++tick) {
-    stepper.do_step([](const Pair& x, Pair& out, double) { harvest_rates(x, out); }, state,
-                    static_cast<double>(tick) * slice, slice);
+    stepper.do_step(harvest_rates, state, static_cast<double>(tick) * slice, slice);
     if (state[0] < 5) continue;
     state = {1, state[1] + 1};
     ++harvests;
@@ -54,9 +54,7 @@ void baseline(benchmark::State& state) { time_ticks(state, by_hand); }
 void from_cpp(benchmark::State& state) {
   Model model;
   const Variable prey = model.state("prey", 1), predators = model.state("predators", 1);
-  const auto rates = [](double, std::span<const double> x, std::span<const double>,
-                        std::span<double> out) { harvest_rates(x, out); };
-  derivatives(model, {.states = {prey, predators}, .function = rates});
+  odeint_system(model, std::array{prey, predators}, harvest_rates);
   const Label harvest = model.label("harvest");
   when(model, prey >= 5, [=](Run& run) {
     run.set(prey, 1);

@@ -69,8 +69,8 @@ class Equations::Builder {
     if (!compiler_.is_sliced()) find_slides();
     for (const State& state : states_) {
       rates_.push_back(whole_rate(state, [&](const Term& term) { return smooth(term); }));
-      if (compiler_.is_sliced() && state.native_scopes.empty()) {
-        compiler_.set_rate(state.variable, rates_.back());
+      if (compiler_.is_sliced()) {
+        compiler_.set_rate(state.variable, state.native_scopes.empty() ? rates_.back() : 0.0);
       }
     }
     natives_of_.resize(equations_.natives.empty() ? 0 : states_.size());
@@ -189,6 +189,9 @@ class Equations::Builder {
         }
         outputs.insert(outputs.end(), native_outputs_[n].begin(), native_outputs_[n].end());
       }
+    }
+    if (compiler_.is_sliced() && SlicedBlock::takes_products(plan)) {
+      outputs = SlicedBlock::as_products(outputs);
     }
     plan.binding = compiler_.bind(outputs, variables);
     return plan;

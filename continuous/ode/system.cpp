@@ -5,37 +5,65 @@
 
 namespace saltus {
 
+PlanSystem::PlanSystem(const OdePlan& plan, const Inputs& inputs)
+    : plan_(plan),
+      inputs_(inputs),
+      curves_(inputs.moving().subspan(plan.size())),
+      may_be_all_native_(plan.natives.size() == 1 && plan.natives[0].states.size() == plan.size() &&
+                         std::ranges::is_sorted(plan.natives[0].states) &&
+                         std::ranges::none_of(leaves_of(inputs.shape().outputs()), &Expr::moves)) {}
+
 void PlanSystem::begin_step(const Kernel& kernel, const Tape& tape, double* registers,
                             const Time& start) {
   tape_ = &tape;
   registers_ = registers;
-  start_ = start;
-  for (Track* track : inputs_.moving().subspan(plan_.size())) kernel.segment(*track);
+  move_on(kernel, start);
   tape.run_steady(registers);
+  if (may_be_all_native_) find_sole_native();
+}
+
+void PlanSystem::find_sole_native() {
+  native_ = nullptr;
+  const OdePlan::Native& native = plan_.natives.front();
+  tape_->rerun(registers_);
+  const auto output = [this](std::size_t i) { return registers_[tape_->output(i)]; };
+  if (output(native.first_output) == 0) return;
+  for (std::size_t i = 0; i < plan_.size(); ++i) {
+    if (output(i) != 0) return;
+  }
+  arguments_.resize(native.rates->inputs.size());
+  for (std::size_t i = 0; i < arguments_.size(); ++i) {
+    arguments_[i] = output(native.first_output + 1 + i);
+  }
+  native_ = native.rates.get();
 }
 
 void PlanSystem::rates(double time, std::span<const double> state, std::span<double> out) {
-  for (std::size_t i = 0; i < state.size(); ++i) registers_[i] = state[i];
-  for (std::size_t i = state.size(); i < inputs_.moving().size(); ++i) {
-    const Segment& curve = inputs_.moving()[i]->segment;
-    registers_[i] = curve.is_constant() ? *curve.terms : curve.value(start_ - curve.origin + time);
-  }
-  tape_->rerun(registers_);
-  for (std::size_t i = 0; i < out.size(); ++i) out[i] = registers_[tape_->output(i)];
-  for (const OdePlan::Native& native : plan_.natives) {
-    if (registers_[tape_->output(native.first_output)] != 0) add_native(native, time, state, out);
+  native_ != nullptr ? call_native(time, state, out) : run_tape(time, state, out);
+}
+
+void PlanSystem::load_curves(double time) {
+  double* slot = registers_ + plan_.size();
+  for (const Track* track : curves_) {
+    const Segment& curve = track->segment;
+    *slot++ = curve.is_constant() ? *curve.terms : curve.value(start_ - curve.origin + time);
   }
 }
 
-void PlanSystem::add_native(const OdePlan::Native& native, double time,
-                            std::span<const double> state, std::span<double> out) {
+void PlanSystem::add_natives(double time, std::span<double> out) {
+  for (const OdePlan::Native& native : plan_.natives) {
+    if (registers_[tape_->output(native.first_output)] != 0) add_native(native, time, out);
+  }
+}
+
+void PlanSystem::add_native(const OdePlan::Native& native, double time, std::span<double> out) {
   const std::size_t size = native.states.size();
   arguments_.resize(2 * size + native.rates->inputs.size());
   const std::span<double> own(arguments_.data(), size);
   const std::span<double> rates(arguments_.data() + size, size);
   const std::span<double> inputs = std::span(arguments_).subspan(2 * size);
   for (std::size_t i = 0; i < size; ++i) {
-    own[i] = state[native.states[i]];
+    own[i] = registers_[native.states[i]];
     rates[i] = 0;
   }
   for (std::size_t i = 0; i < inputs.size(); ++i) {

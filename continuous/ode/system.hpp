@@ -26,20 +26,49 @@ struct OdePlan {
 /// A plan's rates as steppers want them, for one step at a time.
 class PlanSystem final : public OdeSystem {
  public:
-  PlanSystem(const OdePlan& plan, const Inputs& inputs) : plan_(plan), inputs_(inputs) {}
+  PlanSystem(const OdePlan& plan, const Inputs& inputs);
 
   /// The steady slots of `registers` must be filled.
   void begin_step(const Kernel& kernel, const Tape& tape, double* registers, const Time& start);
+
+  /// For a further step with the same registers, whose steady slots have not changed.
+  void move_on(const Kernel& kernel, const Time& start) {
+    start_ = {start.rounded, start.remainder};
+    for (Track* track : curves_) kernel.segment(*track);
+  }
+
+  /// The native function that gives all of this step's rates, if one does: `call_native` will do.
+  const NativeRates* sole_native() const { return native_; }
+
+  // These two are inline so that a stepper which knows its size can unroll them.
+  [[gnu::always_inline]] void call_native(double time, const auto& state, auto& out) const {
+    for (double& rate : out) rate = 0;
+    native_->function(start_.rounded + (start_.remainder + time), state, arguments_, out);
+  }
+
+  [[gnu::always_inline]] void run_tape(double time, const auto& state, auto& out) {
+    double* const registers = registers_;
+    for (std::size_t i = 0; i < state.size(); ++i) registers[i] = state[i];
+    if (!curves_.empty()) load_curves(time);
+    tape_->rerun(registers);
+    for (std::size_t i = 0; i < out.size(); ++i) out[i] = registers[tape_->output(i)];
+    if (!plan_.natives.empty()) add_natives(time, out);
+  }
 
   void rates(double time, std::span<const double> state, std::span<double> out) override;
   const Sparsity& sparsity() override;
 
  private:
-  void add_native(const OdePlan::Native& native, double time, std::span<const double> state,
-                  std::span<double> out);
+  void find_sole_native();
+  void load_curves(double time);
+  void add_natives(double time, std::span<double> out);
+  void add_native(const OdePlan::Native& native, double time, std::span<double> out);
 
   const OdePlan& plan_;
   const Inputs& inputs_;
+  std::span<Track* const> curves_;  ///< The moving inputs, the states aside.
+  bool may_be_all_native_;
+  const NativeRates* native_ = nullptr;
   const Tape* tape_ = nullptr;
   double* registers_ = nullptr;
   Time start_;

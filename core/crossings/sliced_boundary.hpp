@@ -4,38 +4,37 @@
 
 namespace saltus {
 
+/// A booking for this time never comes due. It keeps a run alive while any tick may bring an event.
+inline constexpr Time some_tick{std::numeric_limits<double>::max()};
+
 /// A boundary under time slicing: it looks at the gap on ticks and after jumps, and predicts
 /// nothing. Its binding gives the gap and the gap's slope.
 class SlicedBoundary final : public Boundary {
  public:
-  SlicedBoundary(Instance& instance, const Plan& plan) : Boundary(instance, plan) {}
+  SlicedBoundary(Instance& instance, const Plan& plan);
 
-  void predict(Kernel& kernel, Change change) override {
-    const double* registers = inputs_.evaluate(kernel);
-    const double gap = registers[inputs_.shape().tape().output(0)];
-    const double slope = registers[inputs_.shape().tape().output(1)];
-    // A native right-hand side gives no slope, so there the last tick's motion stands in.
-    if (slope != 0 || change != Change::jump) heading_ = slope != 0 ? slope : gap - gap_;
-    gap_ = gap;
-
-    const double blur = std::abs(slope) * (with_slack(kernel.now()) - kernel.now());
-    const bool on_boundary = gap == 0 || (std::abs(gap) <= blur && blur < infinity);
-    const double side = on_boundary ? sign_of(std::isnan(slope) ? 0 : slope) : sign_of(gap);
-    const double old = side_.constant;
-    on_boundary_at_ = on_boundary ? kernel.now() : not_a_number;
-    if (change != Change::jump && std::abs(old) == 1 && (on_boundary || side == -old)) {
-      pass(kernel, 0);
-    }
-    if (set_side(kernel, side)) flipped_at_ = kernel.now();
-  }
-
-  bool is_pushed_through(const SinceBlock& block) const override {
-    return flipped_at_ >= block.time && heading_ * side_.constant > 0;
-  }
+  void predict(Kernel& kernel, Change change) override;
+  bool is_pushed_through(const SinceBlock& block) const override;
 
  private:
-  double gap_ = 0;
-  double heading_ = 0;
+  /// A gap that is one curve, or its negative, plus something steady. It keeps its side for as long
+  /// as the curve stays within `margin` of where it was.
+  struct Level {
+    Track* curve = nullptr;
+    double factor = 1;
+    double value = 0;
+    double gap = 0;
+    double margin = 0;
+  };
+
+  void look(Kernel& kernel, Change change);
+  void keep_run_alive(Kernel& kernel, bool is_new_tick, double earlier_motion);
+  bool may_cross_by_the_clock(Kernel& kernel) const;
+
+  Level level_;
+  double gap_ = not_a_number;
+  double motion_ = not_a_number;  ///< Of the gap, over the last tick.
+  double looked_at_ = not_a_number;
   double flipped_at_ = not_a_number;
 };
 

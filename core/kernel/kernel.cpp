@@ -216,8 +216,11 @@ inline void Kernel::admit(Component& component) {
   if (!is_quiet()) run_until_quiet(now());
 }
 
-void Kernel::run_tick(double time) {
-  time_ = {last_instant_ = time};
+[[gnu::flatten]] void Kernel::run_tick(double time) {
+  // One store: a copy of the clock would otherwise wait for the whole of the last tick to retire.
+  using Pair [[gnu::vector_size(sizeof(Time))]] = double;
+  const Pair whole{last_instant_ = time, 0};
+  __builtin_memcpy(static_cast<void*>(&time_), &whole, sizeof whole);
   firings_before_instant_ = counters_.firings;
   ++counters_.instants;
   std::uint32_t kept = 0;
@@ -228,7 +231,13 @@ void Kernel::run_tick(double time) {
     ticker->tick(*this);
   }
   tickers_.resize(kept);
-  run_until_quiet(with_slack(time));
+  const double limit = with_slack(time);
+  if (calendar_.next_time() > limit) [[likely]] {
+    settle();
+    if (agenda_.empty() && calendar_.next_time() > limit) [[likely]]
+      return;
+  }
+  run_until_quiet(limit);
 }
 
 [[gnu::flatten, gnu::noinline]] void Kernel::run_until_quiet(double limit) {

@@ -1,6 +1,7 @@
 #include <saltus/core/comparison/comparison.hpp>
 
 #include "model_text.hpp"
+#include "support/scratch.hpp"
 
 namespace saltus {
 namespace {
@@ -77,6 +78,52 @@ TEST(Slicing, ApproachesNextEventForACollision) {
                                              {0.1, 0.01, 0.001});
   expect_convergence(comparison, 0.005);
   for (const Comparison::Row& row : comparison.sliced()) EXPECT_LT(row.worst_time_error, row.slice);
+}
+
+test::Results run_sliced(std::string_view text, double slice) {
+  return test::run_loaded(load_model_text(text), {.slice = slice});
+}
+
+TEST(Slicing, WithoutAnEndTimeWaitsForACrossingThatIsToCome) {
+  const auto end_of = [](const std::string& text) {
+    return run_sliced(text + "\nreport end = t", 0.5)["end"];
+  };
+  EXPECT_EQ(end_of("when t >= 7.2 { }"), 7.5);
+  EXPECT_EQ(end_of("when t^2 - 4 * t >= 1 { }"), 4.5);
+  EXPECT_EQ(end_of("when sin(t) > 2 { }"), 0);
+  EXPECT_EQ(end_of("when peak: sin(t) > 0.5 { }\nwhen count(peak) == 2 { stop }"), 7);
+  EXPECT_EQ(end_of("at 0 { wait until t >= 3.2 }"), 3.5);
+  EXPECT_EQ(end_of(R"(
+    ball a(position = [0], velocity = [1], radius = 0.5)
+    ball b(position = [2], radius = 0.5)
+    when b.x >= 5.2 { stop })"),
+            4.5);
+  EXPECT_LT(end_of("ball a(position = [0], velocity = [-1], radius = 1)\nwhen a.x > 1 { }"), 2);
+}
+
+TEST(Slicing, ABodyComesToRestOnAFloor) {
+  const test::Results results = run_sliced(R"(
+    world(gravity = [0, -10], restitution = 0.5)
+    wall floor(point = [0, 0], normal = [0, 1])
+    ball a(position = [0, 5.5], radius = 0.5)
+    report end = t, y = a.y, speed = a.speed)",
+                                           0.001);
+  EXPECT_NEAR(results["end"], 3, 0.02);  // The fall, and then 1 + 1/2 + 1/4 and so on.
+  EXPECT_NEAR(results["y"], 0.5, 1e-12);
+  EXPECT_EQ(results["speed"], 0);
+}
+
+TEST(Slicing, ReachesTheVeryEndOfATable) {
+  const test::Scratch scratch;
+  scratch.write("rain.csv", "day,mm\n0,1\n168,1\n");
+  const LoadedModel loaded = load_model_text(R"(
+    let rain = table("rain.csv", x = "day", y = "mm")
+    state water = 0
+    water' = rain(t)
+    report water
+    run until = 168)",
+                                             {}, scratch.path("m.sal"));
+  EXPECT_NEAR(test::run_loaded(loaded, {.slice = 0.05})["water"], 168, 1e-9);
 }
 
 }  // namespace
