@@ -6,6 +6,15 @@
 namespace saltus::reactions {
 namespace {
 
+const char* symptom_of(Runaway::Verdict verdict) {
+  if (verdict == Runaway::Verdict::outruns_the_clock)
+    return "it jumps faster than the clock can tell";
+  return verdict == Runaway::Verdict::blows_up
+             ? "its rate heads for infinity. Limit the growth, or let the reactions leap"
+             : "its rate still grows exponentially after a billion jumps. Limit the growth, or let "
+               "the reactions leap";
+}
+
 bool can_change(const Instance& instance, Variable variable) {
   return instance.program().symbols.variables[variable.id].kind != VariableInfo::Kind::parameter;
 }
@@ -169,10 +178,7 @@ void Network::review(Kernel& kernel) {
     const Reaction& busy = plan_.jumps[rates_.find(rates_.total() / 2)].declared;
     kernel.fail(Failure::diverged,
                 fmt::format("'{}' explodes at t = {:.9g}: {}", busy.name(instance_), kernel.now(),
-                            verdict == Runaway::Verdict::outruns_the_clock
-                                ? "it jumps faster than the clock can tell"
-                                : "its rate still grows exponentially after a billion jumps. "
-                                  "Limit the growth, or let the reactions leap"));
+                            symptom_of(verdict)));
   }
   jumps_to_review_ = Runaway::jumps_in_a_lap;
   book_jump(kernel);

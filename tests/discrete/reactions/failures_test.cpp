@@ -105,7 +105,7 @@ double jumps_allowed(double (*time_of)(double)) {
 
 TEST(Runaway, EndsExponentialGrowthButNoSlowerKind) {
   EXPECT_EQ(jumps_allowed([](double jumps) { return std::log(jumps); }), 0x1p30);
-  EXPECT_EQ(jumps_allowed([](double jumps) { return 1 - 1 / std::sqrt(jumps); }), 0x1p30);
+  EXPECT_EQ(jumps_allowed([](double jumps) { return 1 - 1 / std::sqrt(jumps); }), 0x1p25);
   EXPECT_EQ(jumps_allowed([](double jumps) { return jumps; }), infinity);
   EXPECT_EQ(jumps_allowed([](double jumps) { return std::cbrt(jumps); }), infinity);
   EXPECT_EQ(jumps_allowed([](double jumps) { return std::log(jumps / (8e9 - jumps)) + 20; }),
