@@ -26,8 +26,6 @@ struct NativeRates {
                      std::span<double> rates)>
       function;
   Sparsity sparsity;  ///< Optional; it lets a large stiff system use a sparse Jacobian.
-  /// Optional, for time slicing; `odeint_system` gives it. It moves the states on by one step.
-  std::function<void(double time, double length, double* states)> rk4_step;
 };
 
 void derivatives(const Scope& scope, NativeRates rates);

@@ -28,6 +28,17 @@ template <std::size_t Size, class State = std::array<double, Size>>
 using SmallRk4 =
     boost::numeric::odeint::runge_kutta4_classic<State, double, State, double, UnrolledAlgebra>;
 
+/// A `NativeRates::function` that brings its own step for time slicing.
+struct SteppedRates {
+  void operator()(double time, std::span<const double> states, std::span<const double> inputs,
+                  std::span<double> out) const {
+    rates(time, states, inputs, out);
+  }
+
+  decltype(NativeRates::function) rates;
+  std::function<void(double time, double length, double* states)> rk4_step;
+};
+
 /// `derivatives` for a system as Odeint takes it: `system(x, dxdt, t)` on `std::array<double, N>`.
 /// It is the fastest form under time slicing, as the whole step is compiled around it.
 ///
@@ -51,8 +62,8 @@ void odeint_system(const Scope& scope, const std::array<Variable, Size>& states,
                               for (std::size_t i = 0; i < Size; ++i)
                                 keep_scalar(values[i] = state[i]);
                             };
-  derivatives(scope,
-              {.states = {states.begin(), states.end()}, .function = rates, .rk4_step = rk4_step});
+  derivatives(
+      scope, {.states = {states.begin(), states.end()}, .function = SteppedRates{rates, rk4_step}});
 }
 
 }  // namespace saltus

@@ -71,8 +71,8 @@ class SlicedBlock::Adapter final : public FixedStepper {
     inputs.load_steady(kernel, block.registers_.data());
     block.system_.begin_step(kernel, inputs.shape().tape(), block.registers_.data(), {});
     const NativeRates* native = block.system_.sole_native();
-    own_step_ =
-        native != nullptr && native->rk4_step && Odeint::order_value == 4 ? native : nullptr;
+    const bool may_have_step = native != nullptr && Odeint::order_value == 4;
+    own_step_ = may_have_step ? native->function.target<SteppedRates>() : nullptr;
     block.is_loaded_ = true;
   }
 
@@ -99,7 +99,7 @@ class SlicedBlock::Adapter final : public FixedStepper {
     block.require_finite(state_);
   }
 
-  const NativeRates* own_step_ = nullptr;
+  const SteppedRates* own_step_ = nullptr;
   Odeint odeint_;
   State state_{};
 };
