@@ -92,7 +92,8 @@ void Collider::assign(Kernel& kernel, Id id, Coordinate which, double value) {
   State state = bodies.state(id, kernel.time());
   bool present = bodies.is_present(id);
   const std::size_t axis = static_cast<std::size_t>(which) % 3;
-  if (!(std::abs(value) <= largest_number))
+  if (std::isnan(value)) refuse("that is not a number");
+  if (std::abs(value) > largest_number)
     refuse(fmt::format("its size must be at most {}", largest_number));
   if (which == Coordinate::present) {
     present = value != 0;
@@ -132,8 +133,9 @@ void Collider::book_next(Kernel& kernel) {
 void Collider::fire(Kernel& kernel) {
   if (kernel.is_sliced()) return run_tick(kernel);
   const std::uint64_t earlier_hits = engine_->hits();
-  for (int instants = 1; !run_instant(kernel) && instants < instants_in_a_firing; ++instants) {
-    const Time next = engine_->next_time();
+  Time next;
+  for (int instants = 1; !run_instant(kernel, next) && instants < instants_in_a_firing;
+       ++instants) {
     if (!(next.rounded < kernel.horizon())) break;
     kernel.set_time(next);
     ++kernel.counters().instants;
@@ -143,13 +145,14 @@ void Collider::fire(Kernel& kernel) {
 }
 
 // All of an instant's collisions come before its other events, whoever is watching.
-bool Collider::run_instant(Kernel& kernel) {
+inline bool Collider::run_instant(Kernel& kernel, Time& next) {
   bool handled = false;
   const bool reacts = !plan_.handlers.empty() || !observers_.empty();
   do {
     const Collision* collision = engine_->step();
     if (collision != nullptr && reacts) handled |= react(kernel, *collision);
-  } while (engine_->next_time().rounded <= kernel.now() && !kernel.is_stopped());
+    next = engine_->next_time();
+  } while (next.rounded <= kernel.now() && !kernel.is_stopped());
   views_.publish(kernel, *engine_);
   return handled;
 }

@@ -42,7 +42,7 @@ class Collider final : public Component {
  private:
   Engine& set_up();
   void run_tick(Kernel& kernel);
-  bool run_instant(Kernel& kernel);
+  bool run_instant(Kernel& kernel, Time& next);
   bool react(Kernel& kernel, const Collision& collision);
   void book_next(Kernel& kernel);
 

@@ -51,6 +51,19 @@ double time_with_pushes(const Course& course, const Vector& normal, double gap, 
   return first_root({terms.data(), count}, limit);
 }
 
+/// If a course that touches a point would curve away before sinking in by more than round-off, the
+/// span until it is parting; else zero.
+double time_to_graze(const Course& course, const Vector& normal, double gap, double reach,
+                     const Noise& noise) {
+  const State state = course.state();
+  const double closing = -dot(state.velocity, normal);
+  const Vector sliding = across(state.velocity, normal);
+  const double turning = dot(sliding, sliding) / reach;
+  const double lift = turning + dot(state.acceleration, normal);
+  const bool clears = closing * closing < 2 * lift * (gap + 2 * noise.along(normal));
+  return clears && closing > 0 && lift > turning / 2 ? 2 * closing / lift : 0;
+}
+
 }  // namespace
 
 double time_to_plane(const Course& course, const Vector& normal, double gap, const Noise& noise,
@@ -71,8 +84,11 @@ double time_to_rod(Course course, const Rod& rod, double reach, const Noise& noi
     const Vector offset = rod.offset(course.position);
     const double distance = length(offset);
     if (!(distance > 0 && distance < infinity)) return infinity;
-    const double step =
-        time_to_plane(course, offset / distance, distance - reach, noise, limit - span);
+    const Vector normal = offset / distance;
+    double step = time_to_plane(course, normal, distance - reach, noise, limit - span);
+    if (step == 0 && !rod.is_beside(course.position)) {
+      step = time_to_graze(course, normal, distance - reach, reach, noise);
+    }
     if (step == 0) return span;
     span += step;
     if (span > limit || span == infinity) return infinity;

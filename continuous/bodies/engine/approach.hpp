@@ -33,6 +33,12 @@ struct Rod {
   Vector direction;
   double length = 0;
 
+  /// Whether its nearest point is not an end.
+  bool is_beside(const Vector& position) const {
+    const double along = dot(position, direction);
+    return along > 0 && along < length;
+  }
+
   /// From its nearest point to `position`.
   Vector offset(const Vector& position) const {
     const double along = dot(position, direction);

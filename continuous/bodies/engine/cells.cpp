@@ -9,7 +9,7 @@ Cells::Cells(const Cell& counts, std::size_t axes, bool periodic, std::size_t bo
   std::uint32_t stride = 1;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const std::int32_t layers = counts[axis] + (axis < axes && !periodic ? 1 : 0);
-    for (std::int32_t layer = -1; layer <= counts[axis]; ++layer) {
+    for (std::int32_t layer = -1; layer <= counts[axis] * (periodic ? 2 : 1); ++layer) {
       offsets_[axis].push_back((layer + layers) % layers * stride * sizeof(Slot));
     }
     sides_[axis] = axis < axes ? 3 : 1;
@@ -33,23 +33,28 @@ void Cells::erase(Id id, const Cell& cell) {
 }
 
 Id* Cells::gather_within(const Cell& cell, const Cell& reach, Id* out) const {
-  Cell first{}, sizes{};
+  Stretches block;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const std::int32_t count = counts_[axis];
     const std::int32_t low = cell[axis] - std::min(reach[axis], count);
     const std::int32_t high = cell[axis] + std::min(reach[axis], count);
-    first[axis] = periodic_ ? low + (low < 0 ? count : 0) : std::max(low, 0);
-    sizes[axis] =
-        periodic_ ? std::min(high - low + 1, count) : std::min(high, count - 1) - first[axis] + 1;
+    const std::int32_t first = periodic_ ? low + (low < 0 ? count : 0) : std::max(low, 0);
+    block[axis] = {
+        first, periodic_ ? std::min(high - low + 1, count) : std::min(high, count - 1) - first + 1};
   }
-  const auto layer = [&](std::size_t axis, std::int32_t step) {
-    const std::int32_t at = first[axis] + step;
-    return at < counts_[axis] ? at : at - counts_[axis];
-  };
-  for (std::int32_t k = 0; k < sizes[2]; ++k) {
-    for (std::int32_t j = 0; j < sizes[1]; ++j) {
-      const Slot* row = &slots_[index({0, layer(1, j), layer(2, k)})];
-      for (std::int32_t i = 0; i < sizes[0]; ++i) out = copy(row + layer(0, i), 0, out);
+  return gather_block(block, out);
+}
+
+Id* Cells::gather_block(const Stretches& block, Id* out) const {
+  const std::uint32_t* columns = &offsets_[0][block[0].first + 1];
+  const std::uint32_t* rows = &offsets_[1][block[1].first + 1];
+  const std::uint32_t* planes = &offsets_[2][block[2].first + 1];
+  const auto [width, height, depth] = Cell{block[0].count, block[1].count, block[2].count};
+  const Slot* slots = slots_.data();
+  for (std::int32_t k = 0; k < depth; ++k) {
+    for (std::int32_t j = 0; j < height; ++j) {
+      const Slot* row = at(slots, planes[k] + rows[j]);
+      for (std::int32_t i = 0; i < width; ++i) out = copy(row, columns[i], out);
     }
   }
   return out;

@@ -9,6 +9,13 @@ namespace saltus::physics {
 /// A cell's index along each axis.
 using Cell = std::array<std::int32_t, 3>;
 
+/// A run of layers along one axis. In a periodic grid it may wrap round.
+struct Stretch {
+  std::int32_t first = 0;
+  std::int32_t count = 1;
+};
+using Stretches = std::array<Stretch, 3>;
+
 /// Which bodies are in each cell of a grid. Gathering writes up to `slack` ids past the end that
 /// it returns.
 class Cells {
@@ -49,6 +56,18 @@ class Cells {
 
   /// Those within `reach` cells along each axis, once each.
   Id* gather_within(const Cell& cell, const Cell& reach, Id* out) const;
+  Id* gather_block(const Stretches& block, Id* out) const;
+
+  /// Asks the memory for what `gather_around` will read.
+  [[gnu::always_inline]] void prefetch(const Cell& cell) const {
+    const Layers x = around(cell, 0), y = around(cell, 1), z = around(cell, 2);
+    for (const std::size_t plane : z) {
+      for (const std::size_t row : y) {
+        __builtin_prefetch(at(slots_.data(), plane + row + x[1]));
+        __builtin_prefetch(at(slots_.data(), plane + row + x[2]));
+      }
+    }
+  }
 
  private:
   /// The first few ids of a list that `next_` links in full, so that gathering seldom branches.
@@ -101,7 +120,7 @@ class Cells {
   bool periodic_ = false;
   std::array<std::uint32_t, 3> strides_{};
   std::array<std::size_t, 3> sides_{};
-  std::array<std::vector<std::uint32_t>, 3> offsets_;  ///< Of each layer, from the one before 0.
+  std::array<std::vector<std::uint32_t>, 3> offsets_;  ///< By layer from -1; twice round.
   std::vector<Slot> slots_;
   std::vector<Id> next_;
 };

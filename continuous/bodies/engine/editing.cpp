@@ -28,36 +28,46 @@ void Engine::place(const Time& time, Id id, const Vector& position, const Vector
   top_speed_ = std::max(top_speed_, extent(velocity));
   if (!present) {
     queue_.set(id, infinity, 0);
-    return announce(id);
+    announce(id);
+    return drop_void_hits();
   }
   body.cell = grid_.cell_of(motions_[id].position);
   grid_.insert(id, body.cell, radius(id));
   if (!footings_.empty()) motions_[id].set_free(false);
   launch(id);
   refit_grid();
+  drop_void_hits();
 }
 
 void Engine::require_clear(Id id) {
   if (!is_present(id)) return;
   const Vector position = state_now(id).position;
-  const double blur = 4 * epsilon * extent(position);
-  const auto require_gap = [&](Id other, double gap, double smaller) {
-    if (!(gap < -allowed_overlap * smaller - blur)) return;
-    const bool is_edge = other >= declared_ && name(other) == "edge";
-    throw SceneError(is_edge
-                         ? fmt::format("'{}' reaches {:.3g} out of the box", name(id), -gap)
-                         : fmt::format("'{}' and '{}' overlap by {:.3g}", name(std::min(id, other)),
-                                       name(std::max(id, other)), -gap),
-                     other < declared_ && is_sphere(other) ? std::max(id, other) : id);
-  };
   for (const Id other : neighbours(id)) {
     if (other == id || (!moves(id) && !moves(other))) continue;
     const double distance = length(nearest_image(position - state_now(other).position, medium_));
-    require_gap(other, distance - radius(id) - radius(other), std::min(radius(id), radius(other)));
+    require_gap(id, other, distance - radius(id) - radius(other), 4 * epsilon * extent(position));
   }
+  require_clear_of_walls(id);
+}
+
+void Engine::require_clear_of_walls(Id id) const {
+  if (walls_.empty() || !moves(id)) return;
+  const Vector position = state_now(id).position;
   for (const Wall& wall : walls_) {
-    if (moves(id)) require_gap(wall.id, contact(wall, position, radius(id)).gap, radius(id));
+    require_gap(id, wall.id, contact(wall, position, radius(id)).gap,
+                4 * epsilon * extent(position));
   }
+}
+
+void Engine::require_gap(Id id, Id other, double gap, double blur) const {
+  const double smaller = is_sphere(other) ? std::min(radius(id), radius(other)) : radius(id);
+  if (!(gap < -allowed_overlap * smaller - blur)) return;
+  const bool is_edge = other >= declared_ && name(other) == "edge";
+  throw SceneError(is_edge
+                       ? fmt::format("'{}' reaches {:.3g} out of the box", name(id), -gap)
+                       : fmt::format("'{}' and '{}' overlap by {:.3g}", name(std::min(id, other)),
+                                     name(std::max(id, other)), -gap),
+                   is_sphere(other) ? std::max(id, other) : id);
 }
 
 void Engine::move_wall(const Time& time, Id id, Polynomial offset, double duration) {
@@ -107,8 +117,9 @@ void Engine::move_wall(const Time& time, Id id, Polynomial offset, double durati
       continue;
     }
     look_at_walls(other, {&wall, 1}, booked - now_);
-    if (body.hit_time <= booked && body.partner == id) book(other, body.hit_time, Next::hit);
+    if (body.hit_time <= booked && body.partner == id) book_first(other, infinity, Next::hit);
   }
+  drop_void_hits();
 }
 
 }  // namespace saltus::physics

@@ -11,6 +11,9 @@ constexpr std::uint64_t most_events_in_an_instant = 20'000'000;
 /// The grid is fitted anew after this many candidates for each body, so sooner if it is crowded.
 constexpr std::uint64_t candidates_between_grids = 8000;
 
+/// Beyond this many, most of what an event reads comes from main memory.
+constexpr std::size_t bodies_in_cache = 40'000;
+
 /// The eight periodic images around a plane box, and their like in other dimensions; zero first.
 std::vector<Vector> shifts_of(const Space& space) {
   std::vector<Vector> shifts(1);
@@ -123,9 +126,8 @@ void Engine::lay_out_grid() {
   grid_ = Grid(space_, positions, std::move(radii), size());
   auto position = positions.begin();
   for (Id id = 0; id < size(); ++id) {
-    if (!is_present(id)) continue;
-    bodies_[id].cell = grid_.cell_of(*position++);
-    grid_.insert(id, bodies_[id].cell, radius(id));
+    bodies_[id].cell = is_present(id) ? grid_.cell_of(*position++) : Cell{};
+    if (is_present(id)) grid_.insert(id, bodies_[id].cell, radius(id));
   }
   candidates_seen_ = 0;
 }
@@ -149,6 +151,7 @@ void Engine::keep_house() {
   for (Motion& motion : motions_) motion.time -= origin;
   for (Id id = 0; id < size(); ++id) {
     bodies_[id].hit_time -= origin;
+    bodies_[id].later_time -= origin;
     list_as_changed(id);  // Its origin has been rounded anew.
   }
   for (Footing& footing : footings_) {
@@ -167,8 +170,6 @@ const Collision* Engine::step() {
   const Id id = queue_.first();
   now_ = queue_.first_time();
   const Record& body = bodies_[id];
-  prefetch(id);
-  prefetch(std::min(body.partner, reviewer_));
   if (instant_.add(now_, epsilon * (elapsed_ + now_)) > most_events_in_an_instant + 100 * size()) {
     fail_stuck(id, body.partner);
   }
@@ -177,15 +178,51 @@ const Collision* Engine::step() {
     cross(id);
   } else if (body.next != Next::hit) [[unlikely]] {
     body.next == Next::rethink ? rethink(id) : review();
-  } else if (const Record& other = bodies_[body.partner]; other.version != body.partner_version) {
-    predict(id);
+  } else if (const Record& other = bodies_[body.partner]; other.role == Role::other) {
+    collision = hit_wall(id, walls_[other.partner]);
   } else {
-    collision = other.role == Role::other ? hit_wall(id, walls_[other.partner])
-                                          : hit_sphere(id, body.partner);
+    collision = hit_sphere(id, body.partner);
   }
   if (!carriers_.empty()) release_riders();
   if (++events_ >= next_housekeeping_) keep_house();
+  if (size() > bodies_in_cache) fetch_ahead(id);
+  drop_void_hits();
   return collision;
+}
+
+// The first event is then never a collision that will not happen, which would hold a run open.
+void Engine::drop_void_hits() {
+  while (queue_.first_time() < infinity && !sliced_) {
+    const Id id = queue_.first();
+    const Record& body = bodies_[id];
+    if (body.next != Next::hit) return;
+    prefetch(body.partner);
+    if (bodies_[body.partner].version == body.partner_version) return;
+    replace_void_hit(id);
+  }
+}
+
+// An event reads memory in a chain: the sphere, its partner, their cells, their neighbours. Each
+// call asks for the next link of a few events that are some dozens away.
+void Engine::fetch_ahead(Id id) {
+  const auto partner_of = [&](Id coming) {
+    return bodies_[coming].next == Next::hit ? bodies_[coming].partner : coming;
+  };
+  const auto [first, second, third] = coming_;
+  const Id newest = queue_.first_near(id);
+  coming_ = {newest, first, second};
+  for (const Id body : {newest, partner_of(first)}) {
+    prefetch(body);
+    queue_.prefetch(body);
+  }
+  grid_.prefetch(bodies_[first].cell);
+  grid_.prefetch(bodies_[partner_of(second)].cell);
+  for (const Id body : {second, partner_of(third)}) {
+    const Id* end = grid_.gather_small(bodies_[body].cell, candidates_.data());
+    for (const Id* other = candidates_.data(); other != end; ++other) {
+      __builtin_prefetch(&motions_[*other]);
+    }
+  }
 }
 
 void Engine::fail_stuck(Id id, Id other) const {

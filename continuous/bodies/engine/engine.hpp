@@ -81,6 +81,8 @@ class Engine {
   void add_edges_and_images();
   void start();
   void lay_out_grid();
+  void drop_void_hits();
+  void fetch_ahead(Id id);
   void keep_house();
   void refit_grid();
   double kinetic_integral(Id id, double until) const;
@@ -88,12 +90,14 @@ class Engine {
 
   // prediction.cpp
   void predict(Id id);
+  void replace_void_hit(Id id);
   void look(Id id, Id* candidates_end);
   double time_to_leave(Id id, const State& state);
+  double time_to_leave_curved(Id id, const State& state);
   void look_at_spheres(Id id, std::span<const Id> others, bool skip_free, double limit);
   void look_at_walls(Id id, std::span<const Wall> walls, double limit);
   void note_hit(Id id, double span, Id other);
-  void book(Id id, double time, Next next);
+  void book_first(Id id, double time, Next other);
   void cross(Id id);
 
   // impacts.cpp
@@ -129,6 +133,8 @@ class Engine {
 
   // editing.cpp
   void catch_up(const Time& time);
+  void require_clear_of_walls(Id id) const;
+  void require_gap(Id id, Id other, double gap, double blur) const;
 
   // slicing.cpp
   void drift(Id id);
@@ -183,6 +189,8 @@ class Engine {
   std::uint64_t next_housekeeping_ = 0;
   std::uint64_t candidates_seen_ = 0;  ///< Since the grid was laid out.
   std::uint32_t reviews_ = 1;
+
+  std::array<Id, 3> coming_{};  ///< Spheres whose events are near, the latest found first.
 
   Collision collision_{};
   std::vector<Collision> collisions_;

@@ -46,7 +46,8 @@ double fitting_width(const Vector& size, std::vector<double>& radii, double most
   for (const double radius : radii) {
     if (2 * radius <= widest) width = std::max(width, 2 * margin * radius);
   }
-  return width;
+  const double fitting_all = 2 * margin * *std::max_element(radii.begin(), radii.end());
+  return fitting_all < 1.25 * width ? std::max(width, fitting_all) : width;
 }
 
 }  // namespace
@@ -70,8 +71,7 @@ Grid::Grid(const Space& space, std::span<const Vector> positions, std::vector<do
       if (counts_[axis] > 1) widths_[axis] = size[axis] / counts_[axis];
       small_radius_ = std::min(small_radius_, widths_[axis] / 2 / (1 + skin));
     }
-    has_small_ = !is_large(*std::min_element(radii.begin(), radii.end()));
-    if (is_large(largest)) add_coarse_layer(space, largest, bodies);
+    if (is_large(largest)) add_coarse_layer(space, radii, bodies);
   }
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const bool wraps = space.periodic && axis < axes_;
@@ -84,22 +84,49 @@ Grid::Grid(const Space& space, std::span<const Vector> positions, std::vector<do
   fine_ = Cells(counts_, axes_, space.periodic, bodies);
 }
 
-void Grid::add_coarse_layer(const Space& space, double radius, std::size_t bodies) {
+void Grid::add_coarse_layer(const Space& space, std::span<const double> radii, std::size_t bodies) {
   has_large_ = true;
-  largest_radius_ = radius;
+  double smallest_large = infinity;
+  for (const double radius : radii) {
+    largest_radius_ = std::max(largest_radius_, radius);
+    if (is_large(radius)) smallest_large = std::min(smallest_large, radius);
+    if (!is_large(radius)) largest_small_ = std::max(largest_small_, radius);
+  }
   Cell counts{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    const double spanned = std::max(std::ceil(2 * margin * radius / widths_[axis]), 1.0);
-    counts[axis] = std::max(static_cast<std::int32_t>(counts_[axis] / spanned), 1);
-    for (std::int64_t index = 0; index < counts_[axis]; ++index) {
-      coarse_index_[axis].push_back(
-          static_cast<std::int32_t>(index * counts[axis] / counts_[axis]));
+    const std::int64_t fine = counts_[axis];
+    const double spanned = std::max(std::ceil(2 * margin * largest_radius_ / widths_[axis]), 1.0);
+    const std::int32_t coarse = std::max(static_cast<std::int32_t>(counts_[axis] / spanned), 1);
+    // Layers are counted from one turn back, so that none is negative.
+    const auto layer_of = [&](std::int64_t index) {
+      if (!space.periodic) index = std::clamp<std::int64_t>(index, 0, fine - 1);
+      return static_cast<std::int32_t>((index + fine) * coarse / fine);
+    };
+    const auto stretch = [&](std::int64_t low, std::int64_t high) {
+      return Stretch{layer_of(low) % coarse, std::min(layer_of(high) - layer_of(low) + 1, coarse)};
+    };
+    const std::int32_t near = cells_to_small(axis, smallest_large);
+    const std::int32_t far = cells_to_small(axis, largest_radius_);
+    for (std::int64_t index = 0; index < fine; ++index) {
+      outlooks_[axis].push_back(
+          {layer_of(index) % coarse,
+           stretch(index - far, index + far),
+           {stretch(index - far, index - near), stretch(index + near, index + far)}});
     }
+    counts[axis] = coarse;
     if (space.periodic && axis < axes_) {
       simple_reach_ = std::min(simple_reach_, space.size[axis] / 2 - 2 * widths_[axis]);
+      // With fewer, a pair may go from one image to another and stay neighbours.
+      looks_ahead_ &= fine >= 2 * far + 2;
     }
   }
   coarse_ = Cells(counts, axes_, space.periodic, bodies);
+}
+
+/// How many fine cells away a small sphere may be, and touch a large one of this radius.
+std::int32_t Grid::cells_to_small(std::size_t axis, double radius) const {
+  const double cells = std::ceil(margin * (radius + largest_small_) / widths_[axis]);
+  return static_cast<std::int32_t>(std::min<double>(cells, counts_[axis]));
 }
 
 Cell Grid::cell_of(const Vector& position) const {
@@ -111,15 +138,22 @@ Cell Grid::cell_of(const Vector& position) const {
   return cell;
 }
 
+Stretches Grid::large_around(const Cell& cell) const {
+  return {outlooks_[0][cell[0]].around, outlooks_[1][cell[1]].around, outlooks_[2][cell[2]].around};
+}
+
+Id* Grid::gather_large_ahead(const Cell& cell, std::size_t axis, bool upward, Id* out) const {
+  Stretches block = large_around(cell);
+  block[axis] = outlooks_[axis][cell[axis]].ahead[upward ? 1 : 0];
+  return coarse_.gather_block(block, out);
+}
+
 Id* Grid::gather_both(const Cell& cell, double radius, Id* out) const {
+  if (!is_large(radius))
+    return fine_.gather_around(cell, coarse_.gather_block(large_around(cell), out));
   out = coarse_.gather_within(coarsen(cell), {1, 1, 1}, out);
-  if (!is_large(radius)) return fine_.gather_around(cell, out);
-  if (!has_small_) return out;
-  Cell reach{};
-  for (std::size_t axis = 0; axis < axes_; ++axis) {
-    const double cells = std::ceil(margin * (radius + small_radius_) / widths_[axis]);
-    reach[axis] = static_cast<std::int32_t>(std::min<double>(cells, counts_[axis]));
-  }
+  if (largest_small_ == 0) return out;
+  const Cell reach{cells_to_small(0, radius), cells_to_small(1, radius), cells_to_small(2, radius)};
   return fine_.gather_within(cell, reach, out);
 }
 

@@ -26,7 +26,8 @@ class Grid {
   double face(std::size_t axis, std::int32_t index) const { return faces_[axis][index]; }
   std::int32_t count(std::size_t axis) const { return counts_[axis]; }
 
-  bool has_large() const { return has_large_; }
+  /// Whether `gather_ahead` serves a sphere of this size.
+  bool looks_ahead(double radius) const { return looks_ahead_ && !is_large(radius); }
 
   /// Spheres that touch at over this distance may meet at an image that is not now the nearest.
   double simple_reach() const { return simple_reach_; }
@@ -43,30 +44,45 @@ class Grid {
     return has_large_ ? gather_both(cell, radius, out) : fine_.gather_around(cell, out);
   }
 
-  /// The new neighbours after a step along an axis, in a grid with no large spheres.
+  /// Includes all who are new neighbours after a step along an axis.
   Id* gather_ahead(const Cell& cell, std::size_t axis, bool upward, Id* out) const {
+    if (has_large_) out = gather_large_ahead(cell, axis, upward, out);
     return fine_.gather_ahead(cell, axis, upward, out);
   }
 
+  Id* gather_small(const Cell& cell, Id* out) const { return fine_.gather_around(cell, out); }
+  [[gnu::always_inline]] void prefetch(const Cell& cell) const { fine_.prefetch(cell); }
+
  private:
+  /// How one layer of fine cells lies among the coarse ones.
+  struct Outlook {
+    std::int32_t own;
+    Stretch around;                ///< Where the large neighbours of a small sphere are.
+    std::array<Stretch, 2> ahead;  ///< The new ones, after a step down or up into the layer.
+  };
+
   bool is_large(double radius) const { return radius > small_radius_; }
   Cell coarsen(const Cell& cell) const {
-    return {coarse_index_[0][cell[0]], coarse_index_[1][cell[1]], coarse_index_[2][cell[2]]};
+    return {outlooks_[0][cell[0]].own, outlooks_[1][cell[1]].own, outlooks_[2][cell[2]].own};
   }
   Id* gather_both(const Cell& cell, double radius, Id* out) const;
-  void add_coarse_layer(const Space& space, double radius, std::size_t bodies);
+  Id* gather_large_ahead(const Cell& cell, std::size_t axis, bool upward, Id* out) const;
+  Stretches large_around(const Cell& cell) const;
+  std::int32_t cells_to_small(std::size_t axis, double radius) const;
+  void add_coarse_layer(const Space& space, std::span<const double> radii, std::size_t bodies);
 
   std::size_t axes_ = 0;
   Cell counts_{1, 1, 1};
   Vector origin_;
   Vector widths_{infinity, infinity, infinity};
   double small_radius_ = infinity;
-  bool has_small_ = true;
+  double largest_small_ = 0;
+  bool looks_ahead_ = true;
   bool has_large_ = false;
   double largest_radius_ = 0;
   double simple_reach_ = infinity;
   std::array<std::vector<double>, 3> faces_;
-  std::array<std::vector<std::int32_t>, 3> coarse_index_;
+  std::array<std::vector<Outlook>, 3> outlooks_;
   Cells fine_;
   Cells coarse_;
 };

@@ -107,7 +107,10 @@ inline void Engine::redirect(Id id, const Vector& position, const Vector& veloci
 inline void Engine::list_as_changed(Id id) {
   ++changes_;
   last_change_ = now_;
-  if (bodies_[id].watched && !std::exchange(bodies_[id].listed, true)) changed_.push_back(id);
+  if (Record& body = bodies_[id]; body.watched && !body.listed) {
+    body.listed = true;
+    changed_.push_back(id);
+  }
 }
 
 /// Voids the predictions that others have made against it.
@@ -122,7 +125,7 @@ inline void Engine::launch(Id id) {
   if (!sliced_) predict(id);
 }
 
-inline void Engine::prefetch(Id id) const {
+[[gnu::always_inline]] inline void Engine::prefetch(Id id) const {
   __builtin_prefetch(&bodies_[id]);
   __builtin_prefetch(&motions_[id]);
 }

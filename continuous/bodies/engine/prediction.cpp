@@ -39,9 +39,21 @@ double time_to_leave_straight(Record& body, const Grid& grid, const State& state
 
 void Engine::predict(Id id) {
   Record& body = bodies_[id];
-  body.hit_time = infinity;
+  body.hit_time = body.later_time = infinity;
   body.partner = nobody;
   look(id, grid_.gather(body.cell, radius(id), candidates_.data()));
+}
+
+// Whoever has changed course since it looked has looked at it in turn. So it need not look at all
+// again until the runner-up is due, and most are struck before that.
+void Engine::replace_void_hit(Id id) {
+  Record& body = bodies_[id];
+  const double soon = body.later_time * (1 - 4 * epsilon);  // Ahead of any that ties with it.
+  if (!body.sees_all || soon <= body.hit_time || !walls_.empty()) return predict(id);
+  body.hit_time = body.later_time = soon;
+  body.partner = id;
+  body.partner_version = body.version - 1;
+  book_first(id, now_ + time_to_leave(id, state_now(id)), Next::crossing);
 }
 
 void Engine::cross(Id id) {
@@ -56,6 +68,7 @@ void Engine::cross(Id id) {
     State state = state_now(id);
     state.position[axis] += body.exit_upward ? -space_.size[axis] : space_.size[axis];
     redirect(id, state.position, state.velocity);
+    require_clear_of_walls(id);
     return launch(id);
   }
   relocate(id, cell);
@@ -70,9 +83,7 @@ void Engine::look(Id id, Id* candidates_end) {
   const State state = state_now(id);
   const Id likely_next = queue_.first();
   prefetch(likely_next);
-  const bool straight = motion.is_free() && !medium_.has_gravity;
-  double end =
-      now_ + (straight ? time_to_leave_straight(body, grid_, state) : time_to_leave(id, state));
+  double end = now_ + time_to_leave(id, state);
   Next next = Next::crossing;
   if (!motion.is_free() && footings_[id].until <= end) {
     end = footings_[id].until;
@@ -91,18 +102,24 @@ void Engine::look(Id id, Id* candidates_end) {
                         noise.speed};
     const Sighting sighting = scan(seeker, {candidates_.data(), count}, motions_.data(), medium_);
     note_hit(id, sighting.span, sighting.id);
+    body.later_time = std::min(body.later_time, now_ + sighting.runner_up);
     skipped = sighting.skipped || radius(id) + grid_.largest_radius() > grid_.simple_reach();
   }
   if (skipped) look_at_spheres(id, {candidates_.data(), count}, scans, end - now_);
-  body.sees_all = !skipped && !grid_.has_large();
+  body.sees_all = !skipped && grid_.looks_ahead(radius(id));
   if (!walls_.empty()) look_at_walls(id, walls_, std::min(end, body.hit_time) - now_);
 
   prefetch(std::min(bodies_[likely_next].partner, reviewer_));
-  const bool hits = body.hit_time < end;
-  book(id, hits ? body.hit_time : end, hits ? Next::hit : next);
+  book_first(id, end, next);
 }
 
-double Engine::time_to_leave(Id id, const State& state) {
+inline double Engine::time_to_leave(Id id, const State& state) {
+  const bool straight = motions_[id].is_free() && !medium_.has_gravity;
+  return straight ? time_to_leave_straight(bodies_[id], grid_, state)
+                  : time_to_leave_curved(id, state);
+}
+
+double Engine::time_to_leave_curved(Id id, const State& state) {
   Record& body = bodies_[id];
   const bool free = motions_[id].is_free();
   double first = infinity;
@@ -189,20 +206,25 @@ void Engine::look_at_walls(Id id, std::span<const Wall> walls, double limit) {
 inline void Engine::note_hit(Id id, double span, Id other) {
   Record& body = bodies_[id];
   const double time = now_ + span;
-  if (time < body.hit_time || (time == body.hit_time && time < infinity && other < body.partner)) {
-    body.hit_time = time;
-    body.partner = other;
-    body.partner_version = bodies_[other].version;
-  }
+  // The outcome is a coin's toss, so it is picked by a mask and not by a branch.
+  const bool tie = (time == body.hit_time) & (time < infinity) & (other < body.partner);
+  const std::uint32_t takes = 0U - static_cast<std::uint32_t>((time < body.hit_time) | tie);
+  body.later_time = std::min(body.later_time, std::max(body.hit_time, time));
+  body.hit_time = std::min(body.hit_time, time);
+  body.partner ^= takes & (body.partner ^ other);
+  body.partner_version ^= takes & (body.partner_version ^ bodies_[other].version);
 }
 
-void Engine::book(Id id, double time, Next next) {
+/// Books its known collision, or the other event if that comes no later.
+void Engine::book_first(Id id, double time, Next other) {
   Record& body = bodies_[id];
-  body.next = next;
+  const std::uint64_t hits = 0 - static_cast<std::uint64_t>(body.hit_time < time);
+  static_assert(Next::hit == Next{});
+  body.next = static_cast<Next>(static_cast<std::uint64_t>(other) & ~hits);
   const std::uint64_t rank = instant_.count > events_in_declared_order
                                  ? after_all_pairs + instant_.count
                                  : rank_of(id, body.partner);
-  queue_.set(id, time, next == Next::hit ? rank : 0);
+  queue_.set(id, std::min(body.hit_time, time), rank & hits);
 }
 
 }  // namespace saltus::physics

@@ -21,6 +21,7 @@ enum class Next : std::uint8_t { hit, crossing, rethink, review };
 /// What only a body's own events need: one cache line.
 struct alignas(64) Record {
   double hit_time = infinity;  ///< Of the first collision that it knows of.
+  double later_time = 0;       ///< It knows of no other before this.
   Id partner = nobody;         ///< In that collision. Of a wall: its place in the list of walls.
   std::uint32_t partner_version = 0;
   std::uint32_t version = 0;
@@ -33,10 +34,11 @@ struct alignas(64) Record {
   bool exit_upward = false;
   bool sees_all = false;  ///< It has looked beyond its next crossing, at all its neighbours.
   bool present = false;
-  bool asleep = false;
-  bool watched = false;
-  bool listed = false;
+  bool asleep : 1 = false;
+  bool watched : 1 = false;
+  bool listed : 1 = false;
 };
+static_assert(sizeof(Record) == 64);
 
 /// Counts events that follow each other closely.
 struct Burst {

@@ -3,6 +3,13 @@
 #include <saltus/continuous/bodies/engine/scan.hpp>
 #include <saltus/core/numbers.hpp>
 
+// Nothing here is fused, so the wide clone and the plain one give the same bits.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__AVX2__) && !defined(__SANITIZE_THREAD__)
+#define SALTUS_WIDEST_VECTORS [[gnu::target_clones("avx2", "default")]]
+#else
+#define SALTUS_WIDEST_VECTORS
+#endif
+
 namespace saltus::physics {
 namespace {
 
@@ -24,24 +31,23 @@ struct Quadratic {
 };
 
 struct Earliest {
-  Lanes span, id;
+  Lanes span, id, runner_up;
 
   [[gnu::always_inline]] void keep(const Lanes& other_span, const Lanes& other_id) {
-    const Mask better = (other_span < span) | ((other_span == span) & (other_id < id));
-    span = better ? other_span : span;
-    id = better ? other_id : id;
+    const Lanes later = other_span < span ? span : other_span;
+    runner_up = later < runner_up ? later : runner_up;
+    id = (other_span < span) | ((other_span == span) & (other_id < id)) ? other_id : id;
+    span = other_span < span ? other_span : span;
+  }
+
+  /// Merges each lane with the one named for it.
+  template <int... lanes>
+  [[gnu::always_inline]] void fold() {
+    const Lanes other = __builtin_shufflevector(runner_up, runner_up, lanes...);
+    runner_up = other < runner_up ? other : runner_up;
+    keep(__builtin_shufflevector(span, span, lanes...), __builtin_shufflevector(id, id, lanes...));
   }
 };
-
-/// Adds a product, with one rounding.
-[[gnu::always_inline]] inline void add_product(Lanes& total, const Lanes& a, const Lanes& b) {
-  Lanes sum;
-#pragma GCC unroll 4
-  for (std::size_t lane = 0; lane < scan_width; ++lane) {
-    sum[lane] = __builtin_fma(a[lane], b[lane], total[lane]);
-  }
-  total = sum;
-}
 
 /// Two neighbouring numbers of each of four records, as two columns.
 [[gnu::always_inline]] inline void load_columns(const Motion* motions, const Id* ids,
@@ -72,11 +78,9 @@ template <bool falling>
     const Lanes& speed = columns[4 + axis];
     const double gravity = medium.gravity[axis];
     const Lanes mean_speed = falling ? speed + gravity * (age / 2) : speed;
-    Lanes offset = columns[axis] + mean_speed * age - self.position[axis];
-    Lanes turns = Lanes{} + rounder;
-    add_product(turns, offset, medium.frequency[axis] - Lanes{});
-    add_product(offset, rounder - turns, medium.period[axis] - Lanes{});
-    out.offset[axis] = offset;
+    const Lanes offset = (columns[axis] - self.position[axis]) + mean_speed * age;
+    const Lanes turns = offset * medium.frequency[axis] + rounder - rounder;
+    out.offset[axis] = offset - turns * medium.period[axis];
     out.velocity[axis] = (falling ? speed + gravity * age : speed) - self.velocity[axis];
   }
   const Mask held = columns[7] < 0;
@@ -90,18 +94,13 @@ template <bool falling>
   constexpr double grazing = 256 * epsilon * epsilon;
   const auto& [d, v, reach] = pair;
   const Lanes reach_squared = reach * reach;
-  Lanes closing{}, excess = -reach_squared, speed_squared{}, miss{};
-#pragma GCC unroll 3
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    add_product(closing, -d[axis], v[axis]);
-    add_product(excess, d[axis], d[axis]);
-    add_product(speed_squared, v[axis], v[axis]);
-    // The discriminant by way of the cross product, which holds at any ratio of distance to reach.
-    Lanes turning = d[axis] * v[(axis + 1) % 3];
-    add_product(turning, -v[axis], d[(axis + 1) % 3]);
-    add_product(miss, turning, turning);
-  }
-  const Lanes head_on = speed_squared * reach_squared;
+  const Lanes closing = -(d[0] * v[0] + d[1] * v[1] + d[2] * v[2]);
+  const Lanes excess = (d[0] * d[0] + d[1] * d[1]) + (d[2] * d[2] - reach_squared);
+  const Lanes head_on = (v[0] * v[0] + v[1] * v[1] + v[2] * v[2]) * reach_squared;
+  // The discriminant by way of the cross product, which holds at any ratio of distance to reach.
+  const Lanes turning[3] = {d[1] * v[2] - d[2] * v[1], d[2] * v[0] - d[0] * v[2],
+                            d[0] * v[1] - d[1] * v[0]};
+  const Lanes miss = turning[0] * turning[0] + turning[1] * turning[1] + turning[2] * turning[2];
   const Mask nears = (closing > reach * seeker.slowest) & (closing * closing > head_on * grazing);
   out.excess = excess > reach * (2 * seeker.blur) ? excess : Lanes{};
   out.closing = closing;
@@ -127,7 +126,7 @@ template <bool falling>
   constexpr std::size_t batch = 16;
   Relative pairs[batch];
   Quadratic quadratics[batch];
-  Earliest first{Lanes{} + infinity, Lanes{}};
+  Earliest first{Lanes{} + infinity, Lanes{}, Lanes{} + infinity};
   Mask skipped{};
   const Id* ids = candidates.data();
   for (std::size_t left = (candidates.size() + scan_width - 1) / scan_width; left > 0;) {
@@ -140,23 +139,24 @@ template <bool falling>
     ids += groups * scan_width;
     left -= groups;
   }
-  first.keep(__builtin_shufflevector(first.span, first.span, 2, 3, 0, 1),
-             __builtin_shufflevector(first.id, first.id, 2, 3, 0, 1));
-  first.keep(__builtin_shufflevector(first.span, first.span, 1, 0, 3, 2),
-             __builtin_shufflevector(first.id, first.id, 1, 0, 3, 2));
-  return {first.span[0], static_cast<Id>(first.id[0]),
+  first.fold<2, 3, 0, 1>();
+  first.fold<1, 0, 3, 2>();
+  return {first.span[0], first.runner_up[0], static_cast<Id>(first.id[0]),
           (skipped[0] | skipped[1] | skipped[2] | skipped[3]) != 0};
+}
+
+// Clang can only call clones from the file that defines them.
+SALTUS_WIDEST_VECTORS Sighting scan_widest(const Seeker& seeker, std::span<const Id> candidates,
+                                           const Motion* motions, const Medium& medium) {
+  return medium.has_gravity ? scan_lanes<true>(seeker, candidates, motions, medium)
+                            : scan_lanes<false>(seeker, candidates, motions, medium);
 }
 
 }  // namespace
 
-#if defined(__x86_64__) && !defined(__AVX2__)
-[[gnu::target_clones("arch=x86-64-v3", "default")]]
-#endif
 Sighting scan(const Seeker& seeker, std::span<const Id> candidates, const Motion* motions,
               const Medium& medium) {
-  return medium.has_gravity ? scan_lanes<true>(seeker, candidates, motions, medium)
-                            : scan_lanes<false>(seeker, candidates, motions, medium);
+  return scan_widest(seeker, candidates, motions, medium);
 }
 
 }  // namespace saltus::physics

@@ -46,6 +46,7 @@ struct Seeker {
 
 struct Sighting {
   double span;
+  double runner_up;  ///< The span until the first collision with any other candidate.
   Id id;
   bool skipped;  ///< Some candidates were not in free flight.
 };

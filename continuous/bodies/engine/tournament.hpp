@@ -32,7 +32,15 @@ class Tournament {
 
   double time_of(Id id) const { return time_in(nodes_[leaves_ + id]); }
   double first_time() const { return time_in(nodes_[1]); }
-  Id first() const { return static_cast<Id>(nodes_[1]) & ((Id{1} << id_bits) - 1); }
+  Id first() const { return id_in(nodes_[1]); }
+
+  /// The first of the thirty-second part of all to which this one belongs. There must be 32.
+  Id first_near(Id id) const { return id_in(nodes_[32 + (id >> std::countr_zero(leaves_ / 32))]); }
+
+  /// The lower levels of its path, which are seldom in the cache.
+  [[gnu::always_inline]] void prefetch(Id id) const {
+    for (int level = 0; level < 5; ++level) __builtin_prefetch(&nodes_[(leaves_ + id) >> level]);
+  }
 
   /// Counts all times from `origin`, which none precedes.
   void rebase(double origin) {
@@ -51,6 +59,7 @@ class Tournament {
   static Key key_of(double time, std::uint64_t order) {
     return Key{std::bit_cast<std::uint64_t>(time)} << 64 | order;
   }
+  static Id id_in(Key key) { return static_cast<Id>(key) & ((Id{1} << id_bits) - 1); }
   static double time_in(Key key) {
     return std::bit_cast<double>(static_cast<std::uint64_t>(key >> 64));
   }
