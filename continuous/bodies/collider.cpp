@@ -149,8 +149,9 @@ inline bool Collider::run_instant(Kernel& kernel, Time& next) {
   bool handled = false;
   const bool reacts = !plan_.handlers.empty() || !observers_.empty();
   do {
-    const Collision* collision = engine_->step();
-    if (collision != nullptr && reacts) handled |= react(kernel, *collision);
+    for (const Collision& collision : engine_->step()) {
+      if (reacts && !kernel.is_stopped()) handled |= react(kernel, collision);
+    }
     next = engine_->next_time();
   } while (next.rounded <= kernel.now() && !kernel.is_stopped());
   views_.publish(kernel, *engine_);

@@ -35,7 +35,10 @@ Segment segment_of(const Kernel& kernel, const Engine& engine, Id id, Coordinate
     terms[0] = course.state().velocity[axis];
   }
   segment.origin = origin;
-  segment.noise = round_off * (std::abs(terms[0]) + (is_velocity ? 0 : engine.radius(id)));
+  // A velocity that only decays keeps its digits however small it gets.
+  const bool decays = course.drag > 0 && course.force[axis] == 0 && !course.is_pushed();
+  segment.noise = is_velocity ? (decays ? 0 : round_off * std::abs(terms[0]))
+                              : round_off * (std::abs(terms[0]) + engine.radius(id));
   return segment;
 }
 

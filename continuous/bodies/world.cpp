@@ -91,6 +91,13 @@ World::World(Model& model, WorldOptions options) : model_(&model) {
   if (blueprint.world.edges == Edges::periodic && blueprint.world.size.empty()) {
     throw ModelError("a world with periodic edges needs a 'size'");
   }
+  const WorldOptions& given = blueprint.world;
+  if (may_change(model, given.size) || may_change(model, given.gravity) ||
+      may_change(model, {given.restitution, given.friction, given.drag})) {
+    throw ModelError(
+        "the 'world' cannot change during a run, so it may read parameters but no state or 't'; "
+        "a wall's 'point' may move, and a block may kick a ball");
+  }
   std::optional<Blueprint>& known = model.part<WorldPart>().blueprint;
   if (known) throw ModelError("a model has one 'world', and this one has it already");
   known = std::move(blueprint);

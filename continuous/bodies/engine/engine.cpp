@@ -6,12 +6,13 @@ namespace saltus::physics {
 namespace {
 
 /// More events than this at one instant, beside a hundred for each body, will never end.
-constexpr std::uint64_t most_events_in_an_instant = 20'000'000;
+constexpr std::uint64_t most_events_in_an_instant = 5'000'000;
 
 /// The grid is fitted anew after this many candidates for each body, so sooner if it is crowded.
 constexpr std::uint64_t candidates_between_grids = 8000;
 
-/// Beyond this many, most of what an event reads comes from main memory.
+/// Beyond these many, what an event reads comes from the shared cache, and from main memory.
+constexpr std::size_t bodies_in_near_cache = 1000;
 constexpr std::size_t bodies_in_cache = 40'000;
 
 /// The eight periodic images around a plane box, and their like in other dimensions; zero first.
@@ -58,6 +59,7 @@ Engine::Engine(const Scene& scene, const Time& time, bool sliced)
     footings_.resize(size());
   }
   queue_ = Tournament(size());
+  collisions_.reserve(1);
   candidates_.resize(size() + Cells::slack + scan_width);
   start();
 }
@@ -157,6 +159,7 @@ void Engine::keep_house() {
   for (Footing& footing : footings_) {
     footing.until -= origin;
     footing.rattles_end -= origin;
+    footing.last_head_on -= origin;
   }
   for (Wall& wall : walls_) {
     wall.travel.start -= origin;
@@ -166,28 +169,28 @@ void Engine::keep_house() {
   refit_grid();
 }
 
-const Collision* Engine::step() {
+std::span<const Collision> Engine::step() {
   const Id id = queue_.first();
   now_ = queue_.first_time();
   const Record& body = bodies_[id];
   if (instant_.add(now_, epsilon * (elapsed_ + now_)) > most_events_in_an_instant + 100 * size()) {
     fail_stuck(id, body.partner);
   }
-  const Collision* collision = nullptr;
+  collisions_.clear();
   if (body.next == Next::crossing) {
     cross(id);
   } else if (body.next != Next::hit) [[unlikely]] {
     body.next == Next::rethink ? rethink(id) : review();
   } else if (const Record& other = bodies_[body.partner]; other.role == Role::other) {
-    collision = hit_wall(id, walls_[other.partner]);
+    hit_wall(id, walls_[other.partner]);
   } else {
-    collision = hit_sphere(id, body.partner);
+    hit_sphere(id, body.partner);
   }
   if (!carriers_.empty()) release_riders();
   if (++events_ >= next_housekeeping_) keep_house();
-  if (size() > bodies_in_cache) fetch_ahead(id);
+  if (size() > bodies_in_near_cache) fetch_ahead(id);
   drop_void_hits();
-  return collision;
+  return collisions_;
 }
 
 // The first event is then never a collision that will not happen, which would hold a run open.
@@ -203,18 +206,20 @@ void Engine::drop_void_hits() {
 }
 
 // An event reads memory in a chain: the sphere, its partner, their cells, their neighbours. Each
-// call asks for the next link of a few events that are some dozens away.
+// call asks for the next link of a few events that are soon to come.
 void Engine::fetch_ahead(Id id) {
   const auto partner_of = [&](Id coming) {
     return bodies_[coming].next == Next::hit ? bodies_[coming].partner : coming;
   };
   const auto [first, second, third] = coming_;
-  const Id newest = queue_.first_near(id);
+  const bool is_large = size() > bodies_in_cache;
+  const Id newest = is_large ? queue_.first_near(id, 32) : queue_.first_near(id, 8);
   coming_ = {newest, first, second};
-  for (const Id body : {newest, partner_of(first)}) {
-    prefetch(body);
-    queue_.prefetch(body);
-  }
+  prefetch(newest);
+  prefetch(std::min(bodies_[first].partner, reviewer_));
+  if (!is_large) return;
+  queue_.prefetch(newest);
+  queue_.prefetch(partner_of(first));
   grid_.prefetch(bodies_[first].cell);
   grid_.prefetch(bodies_[partner_of(second)].cell);
   for (const Id body : {second, partner_of(third)}) {

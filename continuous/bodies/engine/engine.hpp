@@ -22,8 +22,8 @@ class Engine {
 
   Time next_time() const { return epoch_ + queue_.first_time(); }
 
-  /// Runs the next event. The result is null unless it was a collision, and lasts until the next.
-  const Collision* step();
+  /// Runs the next event, and gives its collisions. They last until the next.
+  std::span<const Collision> step();
 
   /// Time slicing: moves everything to `time`, then resolves the overlaps.
   std::span<const Collision> tick(const Time& time);
@@ -101,15 +101,21 @@ class Engine {
   void cross(Id id);
 
   // impacts.cpp
-  const Collision* hit_sphere(Id id, Id other);
-  const Collision* hit_wall(Id id, Wall& wall);
+  void hit_sphere(Id id, Id other);
+  void hit_wall(Id id, Wall& wall);
   Vector rebound(const Impact& impact);
   std::uint32_t count_rattle(Id id, double lasting);
   bool is_rattling(Id id) const;
   bool comes_to_lie(Id id, Id carrier, const Vector& direction);
   void push_apart(Id id, Id other, const State& a, const State& b, const Vector& change);
-  const Collision* report(Id id, Id other, double impulse, const Vector& normal);
+  void report(Id id, Id other, double impulse, const Vector& normal);
   double reduced_mass(Id id, Id other) const;
+
+  // pooling.cpp
+  bool is_collapsing(const Impact& impact);
+  Id next_in_row(Id id, const Vector& direction);
+  std::array<Id, 2> find_row(Id id, const Vector& direction);
+  bool pool_row(Id id, const Vector& direction);
 
   // resting.cpp
   void choose_forces(Id id);
@@ -192,7 +198,6 @@ class Engine {
 
   std::array<Id, 3> coming_{};  ///< Spheres whose events are near, the latest found first.
 
-  Collision collision_{};
   std::vector<Collision> collisions_;
   std::vector<Id> changed_;
   std::vector<Id> candidates_;

@@ -71,10 +71,15 @@ Grid::Grid(const Space& space, std::span<const Vector> positions, std::vector<do
       if (counts_[axis] > 1) widths_[axis] = size[axis] / counts_[axis];
       small_radius_ = std::min(small_radius_, widths_[axis] / 2 / (1 + skin));
     }
+    const double smallest = *std::min_element(radii.begin(), radii.end());
+    const double widest = *std::max_element(widths_.parts, widths_.parts + axes_);
+    is_close_ = space.periodic && widest < 8 * smallest && !is_large(largest);
     if (is_large(largest)) add_coarse_layer(space, radii, bodies);
   }
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const bool wraps = space.periodic && axis < axes_;
+    first_inner_[axis] = wraps ? 1 : 0;
+    inner_counts_[axis] = wraps && has_large_ ? 0 : counts_[axis] - 2 * first_inner_[axis];
     faces_[axis].push_back(wraps ? 0 : -infinity);
     for (std::int32_t index = 1; index < counts_[axis]; ++index) {
       faces_[axis].push_back(origin_[axis] + index * widths_[axis]);

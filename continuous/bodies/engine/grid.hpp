@@ -26,6 +26,17 @@ class Grid {
   double face(std::size_t axis, std::int32_t index) const { return faces_[axis][index]; }
   std::int32_t count(std::size_t axis) const { return counts_[axis]; }
 
+  /// Whether a neighbour may lie across a periodic edge.
+  bool wraps_near(const Cell& cell) const {
+    const auto is_outer = [&](std::size_t axis) {
+      return static_cast<std::uint32_t>(cell[axis] - first_inner_[axis]) >= inner_counts_[axis];
+    };
+    return (is_outer(0) ? 1 : 0) + (is_outer(1) ? 1 : 0) + (is_outer(2) ? 1 : 0) > 0;
+  }
+
+  /// Whether neighbours are never more than a few diameters apart.
+  bool is_close() const { return is_close_; }
+
   /// Whether `gather_ahead` serves a sphere of this size.
   bool looks_ahead(double radius) const { return looks_ahead_ && !is_large(radius); }
 
@@ -73,6 +84,9 @@ class Grid {
 
   std::size_t axes_ = 0;
   Cell counts_{1, 1, 1};
+  Cell first_inner_{};
+  std::array<std::uint32_t, 3> inner_counts_{};
+  bool is_close_ = false;
   Vector origin_;
   Vector widths_{infinity, infinity, infinity};
   double small_radius_ = infinity;

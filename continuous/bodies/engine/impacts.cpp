@@ -12,6 +12,9 @@ constexpr double least_hop = 1.0 / 8;
 /// Until this many rattles, hops take their energy from sliding alone. Then it is wedged.
 constexpr std::uint32_t rattles_of_a_wedge = 4096;
 
+/// The round-off of all the spheres in a stack adds up, to at most this many resting speeds.
+constexpr double jitter_of_a_stack = 16;
+
 /// A moving wall that is hit this often within a millionth of the run so far is crushing something.
 constexpr std::uint64_t most_hits_in_a_squeeze = 100'000;
 
@@ -33,14 +36,13 @@ void Engine::push_apart(Id id, Id other, const State& a, const State& b, const V
   if (moves(other)) launch(other);
 }
 
-const Collision* Engine::report(Id id, Id other, double impulse, const Vector& normal) {
+void Engine::report(Id id, Id other, double impulse, const Vector& normal) {
   ++hits_;
   if (is_sphere(other)) pressure_integral_ += impulse * (radius(id) + radius(other));
-  collision_ = {id, other, impulse, normal};
-  return &collision_;
+  collisions_.push_back({id, other, impulse, normal});
 }
 
-const Collision* Engine::hit_sphere(Id id, Id other) {
+void Engine::hit_sphere(Id id, Id other) {
   if (is_asleep(id) || is_asleep(other)) [[unlikely]] {
     wake(id);
     wake(other);
@@ -66,20 +68,20 @@ const Collision* Engine::hit_sphere(Id id, Id other) {
     if (pressing > 0) {
       slowest =
           resting_speed(pressing, noise_of(id, a).along(normal) + 8 * epsilon * radius(other));
-      if (impact.flat && restitution * approach <= slowest) {
+      if (impact.flat && restitution * approach <= jitter_of_a_stack * slowest) {
         const bool lies = comes_to_lie(id, other, -normal);
         if (lies || comes_to_lie(other, id, normal)) {
-          return approach > slowest ? report(id, other, mass(lies ? id : other) * approach, normal)
-                                    : nullptr;
+          if (approach > slowest) report(id, other, mass(lies ? id : other) * approach, normal);
+          return;
         }
         impact.flat = false;
       }
     }
+    if (impact.flat && is_collapsing(impact) && pool_row(moves(id) ? id : other, normal)) return;
     change = rebound(impact);
   }
   push_apart(id, other, a, b, change);
-  if (approach <= slowest) return nullptr;
-  return report(id, other, reduced_mass(id, other) * dot(change, normal), normal);
+  if (approach > slowest) report(id, other, reduced_mass(id, other) * dot(change, normal), normal);
 }
 
 /// Lays one sphere on another, if that cannot give way in this direction.
@@ -93,7 +95,7 @@ bool Engine::comes_to_lie(Id id, Id carrier, const Vector& direction) {
   return true;
 }
 
-const Collision* Engine::hit_wall(Id id, Wall& wall) {
+void Engine::hit_wall(Id id, Wall& wall) {
   if (wall.barrier.moves &&
       wall.squeeze.add(now_, 1e-6 * (elapsed_ + now_)) > most_hits_in_a_squeeze) {
     fail_stuck(id, wall.id);
@@ -120,8 +122,8 @@ const Collision* Engine::hit_wall(Id id, Wall& wall) {
   if (pressing_) motions_[id].set_free(false);
   launch(id);
   top_speed_ = std::max(top_speed_, approach);
-  if (approach <= resting_speed(pressing, noise_of(id, state).along(normal))) return nullptr;
-  return report(id, wall.shown, mass(id) * dot(change, normal), normal);
+  if (approach <= resting_speed(pressing, noise_of(id, state).along(normal))) return;
+  report(id, wall.shown, mass(id) * dot(change, normal), normal);
 }
 
 bool Engine::is_rattling(Id id) const {

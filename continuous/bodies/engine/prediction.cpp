@@ -17,7 +17,7 @@ std::uint64_t rank_of(Id id, Id other) {
   return std::uint64_t{low} << distance_bits | distance;
 }
 
-double time_to_leave_straight(Record& body, const Grid& grid, const State& state) {
+inline double time_to_leave_straight(Record& body, const Grid& grid, const State& state) {
   // Spans are not negative, so the least is found on their bits, with the way out in the last
   // three.
   constexpr std::uint64_t way_bits = 7;
@@ -81,8 +81,6 @@ void Engine::look(Id id, Id* candidates_end) {
   Record& body = bodies_[id];
   const Motion& motion = motions_[id];
   const State state = state_now(id);
-  const Id likely_next = queue_.first();
-  prefetch(likely_next);
   double end = now_ + time_to_leave(id, state);
   Next next = Next::crossing;
   if (!motion.is_free() && footings_[id].until <= end) {
@@ -99,7 +97,9 @@ void Engine::look(Id id, Id* candidates_end) {
     const Noise noise = noise_of(id, state);
     const Seeker seeker{{state.position, now_, state.velocity, motion.signed_radius},
                         noise.length + extent(noise.place),
-                        noise.speed};
+                        noise.speed,
+                        grid_.wraps_near(body.cell),
+                        grid_.is_close()};
     const Sighting sighting = scan(seeker, {candidates_.data(), count}, motions_.data(), medium_);
     note_hit(id, sighting.span, sighting.id);
     body.later_time = std::min(body.later_time, now_ + sighting.runner_up);
@@ -109,7 +109,6 @@ void Engine::look(Id id, Id* candidates_end) {
   body.sees_all = !skipped && grid_.looks_ahead(radius(id));
   if (!walls_.empty()) look_at_walls(id, walls_, std::min(end, body.hit_time) - now_);
 
-  prefetch(std::min(bodies_[likely_next].partner, reviewer_));
   book_first(id, end, next);
 }
 

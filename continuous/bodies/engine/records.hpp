@@ -79,6 +79,9 @@ struct Footing {
   Vector anchor;  ///< Where it was at review number `reviewed`.
   std::uint32_t reviewed = 0;
 
+  double last_head_on = 0;
+  double softness = 0;  ///< The sum of 1 - restitution over a burst of head-on collisions.
+
   std::span<const std::uint32_t> supports() const { return {walls.data(), wall_count}; }
 };
 

@@ -22,7 +22,8 @@ using IdLanes = std::int32_t __attribute__((vector_size(16)));
 struct Relative {
   Lanes offset[3];
   Lanes velocity[3];
-  Lanes reach;  ///< Not a number for one that is not in free flight.
+  Lanes reach;
+  Lanes signed_radius;
 };
 
 /// When they touch: after `excess / (closing + sqrt(square))`, if that is a number.
@@ -66,9 +67,9 @@ struct Earliest {
 
 // Spheres in free fall move in a straight line relative to each other, so gravity only enters in
 // bringing a candidate up to date.
-template <bool falling>
+template <bool falling, bool wraps>
 [[gnu::always_inline]] inline void relate(const Motion& self, const Motion* motions, const Id* ids,
-                                          const Medium& medium, Relative& out, Mask& skipped) {
+                                          const Medium& medium, Relative& out, Mask& signs) {
   Lanes columns[8];
 #pragma GCC unroll 4
   for (std::size_t index = 0; index < 8; index += 2) load_columns(motions, ids, index, columns);
@@ -80,31 +81,34 @@ template <bool falling>
     const Lanes mean_speed = falling ? speed + gravity * (age / 2) : speed;
     const Lanes offset = (columns[axis] - self.position[axis]) + mean_speed * age;
     const Lanes turns = offset * medium.frequency[axis] + rounder - rounder;
-    out.offset[axis] = offset - turns * medium.period[axis];
+    out.offset[axis] = wraps ? offset - turns * medium.period[axis] : offset;
     out.velocity[axis] = (falling ? speed + gravity * age : speed) - self.velocity[axis];
   }
-  const Mask held = columns[7] < 0;
-  out.reach =
-      reinterpret_cast<Lanes>(reinterpret_cast<Mask>(columns[7] + self.signed_radius) | held);
-  skipped |= held;
+  out.reach = columns[7] + self.signed_radius;
+  out.signed_radius = columns[7];
+  signs |= reinterpret_cast<Mask>(columns[7]);
 }
 
+template <bool close>
 [[gnu::always_inline]] inline void pose(const Seeker& seeker, const Relative& pair,
                                         Quadratic& out) {
   constexpr double grazing = 256 * epsilon * epsilon;
-  const auto& [d, v, reach] = pair;
+  const auto& [d, v, reach, signed_radius] = pair;
   const Lanes reach_squared = reach * reach;
   const Lanes closing = -(d[0] * v[0] + d[1] * v[1] + d[2] * v[2]);
   const Lanes excess = (d[0] * d[0] + d[1] * d[1]) + (d[2] * d[2] - reach_squared);
-  const Lanes head_on = (v[0] * v[0] + v[1] * v[1] + v[2] * v[2]) * reach_squared;
-  // The discriminant by way of the cross product, which holds at any ratio of distance to reach.
+  const Lanes speed_squared = v[0] * v[0] + v[1] * v[1] + v[2] * v[2];
+  const Lanes head_on = speed_squared * reach_squared;
+  // The discriminant by way of the cross product holds at any ratio of distance to reach.
   const Lanes turning[3] = {d[1] * v[2] - d[2] * v[1], d[2] * v[0] - d[0] * v[2],
                             d[0] * v[1] - d[1] * v[0]};
   const Lanes miss = turning[0] * turning[0] + turning[1] * turning[1] + turning[2] * turning[2];
-  const Mask nears = (closing > reach * seeker.slowest) & (closing * closing > head_on * grazing);
+  const Lanes square = close ? closing * closing - speed_squared * excess : head_on - miss;
+  const Mask nears = (closing > reach * seeker.slowest) & (closing * closing > head_on * grazing) &
+                     (signed_radius > 0);
   out.excess = excess > reach * (2 * seeker.blur) ? excess : Lanes{};
   out.closing = closing;
-  out.square = reinterpret_cast<Lanes>(reinterpret_cast<Mask>(head_on - miss) | ~nears);
+  out.square = nears ? square : Lanes{} + not_a_number;
 }
 
 [[gnu::always_inline]] inline void solve(const Quadratic& quadratic, const Id* ids,
@@ -119,7 +123,7 @@ template <bool falling>
 }
 
 // Each step is a short chain in a loop of its own, so that the processor can overlap the groups.
-template <bool falling>
+template <bool falling, bool wraps>
 [[gnu::always_inline]] inline Sighting scan_lanes(const Seeker& seeker,
                                                   std::span<const Id> candidates,
                                                   const Motion* motions, const Medium& medium) {
@@ -127,14 +131,18 @@ template <bool falling>
   Relative pairs[batch];
   Quadratic quadratics[batch];
   Earliest first{Lanes{} + infinity, Lanes{}, Lanes{} + infinity};
-  Mask skipped{};
+  Mask signs{};
   const Id* ids = candidates.data();
   for (std::size_t left = (candidates.size() + scan_width - 1) / scan_width; left > 0;) {
     const std::size_t groups = std::min(left, batch);
     for (std::size_t k = 0; k < groups; ++k) {
-      relate<falling>(seeker.motion, motions, ids + k * scan_width, medium, pairs[k], skipped);
+      relate<falling, wraps>(seeker.motion, motions, ids + k * scan_width, medium, pairs[k], signs);
     }
-    for (std::size_t k = 0; k < groups; ++k) pose(seeker, pairs[k], quadratics[k]);
+    if (seeker.is_close) {
+      for (std::size_t k = 0; k < groups; ++k) pose<true>(seeker, pairs[k], quadratics[k]);
+    } else {
+      for (std::size_t k = 0; k < groups; ++k) pose<false>(seeker, pairs[k], quadratics[k]);
+    }
     for (std::size_t k = 0; k < groups; ++k) solve(quadratics[k], ids + k * scan_width, first);
     ids += groups * scan_width;
     left -= groups;
@@ -142,14 +150,15 @@ template <bool falling>
   first.fold<2, 3, 0, 1>();
   first.fold<1, 0, 3, 2>();
   return {first.span[0], first.runner_up[0], static_cast<Id>(first.id[0]),
-          (skipped[0] | skipped[1] | skipped[2] | skipped[3]) != 0};
+          (signs[0] | signs[1] | signs[2] | signs[3]) < 0};
 }
 
 // Clang can only call clones from the file that defines them.
 SALTUS_WIDEST_VECTORS Sighting scan_widest(const Seeker& seeker, std::span<const Id> candidates,
                                            const Motion* motions, const Medium& medium) {
-  return medium.has_gravity ? scan_lanes<true>(seeker, candidates, motions, medium)
-                            : scan_lanes<false>(seeker, candidates, motions, medium);
+  if (medium.has_gravity) return scan_lanes<true, true>(seeker, candidates, motions, medium);
+  return seeker.wraps ? scan_lanes<false, true>(seeker, candidates, motions, medium)
+                      : scan_lanes<false, false>(seeker, candidates, motions, medium);
 }
 
 }  // namespace

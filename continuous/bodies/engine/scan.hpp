@@ -42,6 +42,8 @@ struct Seeker {
   Motion motion;
   double blur;     ///< A gap up to this is a contact.
   double slowest;  ///< An approach up to this is round-off.
+  bool wraps;      ///< A candidate may lie across a periodic edge.
+  bool is_close;   ///< All candidates are within a few diameters.
 };
 
 struct Sighting {

@@ -67,7 +67,7 @@ void Engine::separate(Id id, Id other) {
   const double change =
       (1 + std::min(bodies_[id].restitution, bodies_[other].restitution)) * approach;
   push_apart(id, other, a, b, normal * change);
-  if (approach > 0) collisions_.push_back(*report(id, other, reduced * change, normal));
+  if (approach > 0) report(id, other, reduced * change, normal);
 }
 
 void Engine::separate(Id id, const Wall& wall) {
@@ -86,7 +86,7 @@ void Engine::separate(Id id, const Wall& wall) {
   if (pull > 0 && rebound == 0) motions_[id].set_free(false);
   redirect(id, motion.position - touch.normal * touch.gap, motion.velocity + touch.normal * change);
   launch(id);
-  if (bounces) collisions_.push_back(*report(id, wall.shown, mass(id) * change, touch.normal));
+  if (bounces) report(id, wall.shown, mass(id) * change, touch.normal);
 }
 
 }  // namespace saltus::physics

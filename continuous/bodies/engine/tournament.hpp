@@ -34,8 +34,10 @@ class Tournament {
   double first_time() const { return time_in(nodes_[1]); }
   Id first() const { return id_in(nodes_[1]); }
 
-  /// The first of the thirty-second part of all to which this one belongs. There must be 32.
-  Id first_near(Id id) const { return id_in(nodes_[32 + (id >> std::countr_zero(leaves_ / 32))]); }
+  /// The first in the same part as this one, when all are cut into a power of two of parts.
+  Id first_near(Id id, std::size_t parts) const {
+    return id_in(nodes_[(leaves_ + id) >> std::countr_zero(leaves_ / parts)]);
+  }
 
   /// The lower levels of its path, which are seldom in the cache.
   [[gnu::always_inline]] void prefetch(Id id) const {
