@@ -4,51 +4,79 @@
 namespace saltus::physics {
 namespace {
 
-/// The sum is made anew once its corrections come to this many times its size.
-constexpr double most_turnover = 16;
+constexpr std::size_t spheres_in_a_block = 4;
 
-Course course_at(const Engine& engine, Id id, const Time& time) {
-  auto [course, origin] = engine.flight(id);
-  course.advance(time - origin);
-  return course;
+bool is_pushed(const Engine& engine, Id id) {
+  return engine.moves(id) && engine.flight(id).first.is_pushed();
 }
 
 }  // namespace
+
+KineticEnergy::Share KineticEnergy::Share::operator+(const Share& other) const {
+  const auto& [early, late] =
+      origin < other.origin ? std::tie(*this, other) : std::tie(other, *this);
+  if (early.origin.rounded == -infinity) return late;
+  const double age = late.origin - early.origin;
+  const auto [value, slope, bend] = early.terms;
+  return {late.origin,
+          {late.terms[0] + (value + (slope + bend * age) * age),
+           late.terms[1] + (slope + 2 * bend * age), late.terms[2] + bend}};
+}
 
 const Segment& KineticEnergy::segment(const Kernel& kernel, const Engine& engine) {
   if (changes_ != engine.changes()) add_up(kernel, engine);
   return segment_;
 }
 
-KineticEnergy::Share KineticEnergy::share_of(const Engine& engine, Id id) const {
-  if (!engine.moves(id)) return {};
-  const Course course = course_at(engine, id, origin_);
-  const double mass = engine.mass(id);
-  return {mass * dot(course.velocity, course.velocity) / 2,
-          mass * dot(course.velocity, course.force), mass * dot(course.force, course.force) / 2};
-}
-
 void KineticEnergy::add_up(const Kernel& kernel, const Engine& engine) {
   changes_ = engine.changes();
-  origin_ = engine.last_change();
-  const double drag = engine.space().drag;
   bool pushed = false;
-  for (Id id = 0; id < engine.size() && !pushed; ++id) {
-    pushed = engine.moves(id) && engine.flight(id).first.is_pushed();
+  for (Id id = 0; id < engine.size() && !pushed; ++id) pushed = is_pushed(engine, id);
+  is_quadratic_ = !pushed && engine.space().drag == 0;
+  if (is_quadratic_) {
+    const std::size_t blocks = (engine.size() + spheres_in_a_block - 1) / spheres_in_a_block;
+    tree_.resize(2 * blocks);
+    for (std::size_t block = 0; block < blocks; ++block) add_up_block(engine, block);
+    for (std::size_t node = blocks - 1; node > 0; --node) {
+      tree_[node] = tree_[2 * node] + tree_[2 * node + 1];
+    }
+    show_total();
+  } else {
+    add_up_curved(engine, pushed);
   }
-  is_quadratic_ = !pushed && drag == 0;
-  turnover_ = 0;
+  if (kernel.is_sliced()) segment_ = {terms_.data()};
+}
+
+void KineticEnergy::add_up_block(const Engine& engine, std::size_t block) {
+  Share total;
+  const std::size_t end = std::min((block + 1) * spheres_in_a_block, engine.size());
+  for (auto id = static_cast<Id>(block * spheres_in_a_block); id < end; ++id) {
+    if (!engine.moves(id)) continue;
+    const auto [course, origin] = engine.flight(id);
+    const double mass = engine.mass(id);
+    total = total + Share{origin,
+                          {mass * dot(course.velocity, course.velocity) / 2,
+                           mass * dot(course.velocity, course.force),
+                           mass * dot(course.force, course.force) / 2}};
+  }
+  tree_[tree_.size() / 2 + block] = total;
+}
+
+void KineticEnergy::show_total() {
+  const auto& [origin, terms] = tree_[1];
+  std::copy(terms.begin(), terms.end(), terms_.begin());
+  segment_ = {terms_.data(), static_cast<std::uint32_t>(trimmed(terms).size())};
+  if (origin.rounded > -infinity) segment_.origin = origin;
+}
+
+void KineticEnergy::add_up_curved(const Engine& engine, bool pushed) {
+  const double drag = engine.space().drag;
   terms_.fill(0);
   Exponential decay{.rate = -drag, .second_rate = -2 * drag};
   for (Id id = 0; id < engine.size(); ++id) {
-    if (is_quadratic_) {
-      const Share share = share_of(engine, id);
-      for (std::size_t k = 0; k < share.size(); ++k) terms_[k] += share[k];
-      if (!shares_.empty()) shares_[id] = share;
-      continue;
-    }
     if (!engine.moves(id)) continue;
-    const Course course = course_at(engine, id, origin_);
+    auto [course, origin] = engine.flight(id);
+    course.advance(engine.last_change() - origin);
     const double mass = engine.mass(id);
     if (pushed) {
       Row<double> own;
@@ -63,20 +91,14 @@ void KineticEnergy::add_up(const Kernel& kernel, const Engine& engine) {
     decay.size += mass * dot(terminal, passing);
     decay.second_size += mass * dot(passing, passing) / 2;
   }
-  if (kernel.is_sliced()) {
-    segment_ = {terms_.data()};
-  } else if (drag > 0 && !pushed) {
-    segment_ = Segment::of(decay, terms_[0], terms_.data());
-  } else {
-    segment_ = {terms_.data(), static_cast<std::uint32_t>(trimmed(terms_).size())};
-  }
-  segment_.origin = origin_;
+  segment_ = pushed ? Segment{terms_.data(), static_cast<std::uint32_t>(trimmed(terms_).size())}
+                    : Segment::of(decay, terms_[0], terms_.data());
+  segment_.origin = engine.last_change();
 }
 
 void KineticEnergy::follow(const Kernel& kernel, Engine& engine) {
   if (changes_ == engine.changes()) return;
-  if (shares_.empty()) {
-    shares_.resize(engine.size());
+  if (!std::exchange(watches_, true)) {
     for (Id id = 0; id < engine.size(); ++id) engine.watch(id);
     is_quadratic_ = false;
   }
@@ -84,17 +106,16 @@ void KineticEnergy::follow(const Kernel& kernel, Engine& engine) {
   if (!is_quadratic_ || kernel.is_sliced() || changes_ != engine.changes_when_listed()) {
     return add_up(kernel, engine);
   }
-  const double age = engine.last_change() - origin_;
   for (const Id id : engine.changed()) {
-    if (engine.moves(id) && engine.flight(id).first.is_pushed()) return add_up(kernel, engine);
-    const Share share = share_of(engine, id);
-    turnover_ += magnitude_at(share, age) + magnitude_at(shares_[id], age);
-    for (std::size_t k = 0; k < share.size(); ++k) terms_[k] += share[k] - shares_[id][k];
-    shares_[id] = share;
+    if (is_pushed(engine, id)) return add_up(kernel, engine);
+    const std::size_t block = id / spheres_in_a_block;
+    add_up_block(engine, block);
+    for (std::size_t node = (tree_.size() / 2 + block) / 2; node > 0; node /= 2) {
+      tree_[node] = tree_[2 * node] + tree_[2 * node + 1];
+    }
   }
-  segment_.count = static_cast<std::uint32_t>(trimmed({terms_.data(), 3}).size());
   changes_ = engine.changes();
-  if (turnover_ >= most_turnover * value_at(segment_.polynomial(), age)) add_up(kernel, engine);
+  show_total();
 }
 
 }  // namespace saltus::physics

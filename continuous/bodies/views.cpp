@@ -37,8 +37,10 @@ Segment segment_of(const Kernel& kernel, const Engine& engine, Id id, Coordinate
   segment.origin = origin;
   // A velocity that only decays keeps its digits however small it gets.
   const bool decays = course.drag > 0 && course.force[axis] == 0 && !course.is_pushed();
+  // The engine's clock rounds too, and a position is off by as far as it moves in that time.
+  const double scale = engine.radius(id) + extent(course.velocity) * std::abs(course.time);
   segment.noise = is_velocity ? (decays ? 0 : round_off * std::abs(terms[0]))
-                              : round_off * (std::abs(terms[0]) + engine.radius(id));
+                              : round_off * (std::abs(terms[0]) + scale);
   return segment;
 }
 

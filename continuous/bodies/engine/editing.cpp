@@ -104,7 +104,7 @@ void Engine::move_wall(const Time& time, Id id, Polynomial offset, double durati
     if (footing.carrier == nobody) riders_.push_back(other);
   }
   wall.travel = next;
-  ++bodies_[id].version;
+  ++versions_[id];
   for (const Id rider : riders_) launch(rider);
   release_riders();
   for (Id other = 0; other < size(); ++other) {
@@ -112,7 +112,7 @@ void Engine::move_wall(const Time& time, Id id, Polynomial offset, double durati
     if (jump > allowed_overlap * radius(other)) require_clear(other);
     const double booked = queue_.time_of(other);
     Record& body = bodies_[other];
-    if (body.partner == id && body.partner_version != bodies_[id].version) {
+    if (body.partner == id && body.partner_version != versions_[id]) {
       predict(other);
       continue;
     }

@@ -74,18 +74,20 @@ class Engine {
   double pressure_integral(const Time& time) const;
 
  private:
-  // engine.cpp: setting up and keeping house.
+  // engine.cpp: setting up.
   void add(const Sphere& sphere);
   void add(const Barrier& barrier);
   void add_wall(const Barrier& barrier, Id shown);
   void add_edges_and_images();
   void start();
   void lay_out_grid();
+  double kinetic_integral(Id id, double until) const;
+
+  // stepping.cpp
   void drop_void_hits();
   void fetch_ahead(Id id);
   void keep_house();
   void refit_grid();
-  double kinetic_integral(Id id, double until) const;
   [[noreturn]] void fail_stuck(Id id, Id other) const;
 
   // prediction.cpp
@@ -171,9 +173,10 @@ class Engine {
   bool tracks_pressure_ = false;
   bool pressing_ = false;  ///< Gravity or a moving wall can press a sphere against something.
 
-  std::vector<Motion> motions_;
-  std::vector<Record> bodies_;
-  std::vector<Footing> footings_;  ///< Empty in an elastic world without forces.
+  std::pmr::vector<Motion> motions_{large_page_resource()};
+  std::pmr::vector<Record> bodies_{large_page_resource()};
+  std::vector<std::uint32_t> versions_;  ///< Of each course. Apart, so that they stay in the cache.
+  std::vector<Footing> footings_;        ///< Empty in an elastic world without forces.
   std::vector<Wall> walls_;
   std::vector<Vector> images_;  ///< The shifts under which another sphere may be met.
   Grid grid_;

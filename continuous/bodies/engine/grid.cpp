@@ -8,7 +8,7 @@ namespace {
 constexpr std::size_t few_spheres = 16;
 
 /// Fewer cells would give more candidates; more cells, more crossings.
-constexpr double cells_for_each_sphere = 1.8;
+constexpr double cells_for_each_sphere = 2.4;
 
 /// With fewer periodic cells a side, a neighbour's nearest image could be the wrong one.
 constexpr std::int32_t fewest_periodic_cells = 4;

@@ -107,15 +107,12 @@ inline void Engine::redirect(Id id, const Vector& position, const Vector& veloci
 inline void Engine::list_as_changed(Id id) {
   ++changes_;
   last_change_ = now_;
-  if (Record& body = bodies_[id]; body.watched && !body.listed) {
-    body.listed = true;
-    changed_.push_back(id);
-  }
+  if (bodies_[id].watched && !std::exchange(bodies_[id].listed, true)) changed_.push_back(id);
 }
 
 /// Voids the predictions that others have made against it.
 inline void Engine::announce(Id id) {
-  ++bodies_[id].version;
+  ++versions_[id];
   list_as_changed(id);
 }
 

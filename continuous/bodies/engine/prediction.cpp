@@ -52,7 +52,7 @@ void Engine::replace_void_hit(Id id) {
   if (!body.sees_all || soon <= body.hit_time || !walls_.empty()) return predict(id);
   body.hit_time = body.later_time = soon;
   body.partner = id;
-  body.partner_version = body.version - 1;
+  body.partner_version = versions_[id] - 1;
   book_first(id, now_ + time_to_leave(id, state_now(id)), Next::crossing);
 }
 
@@ -211,7 +211,7 @@ inline void Engine::note_hit(Id id, double span, Id other) {
   body.later_time = std::min(body.later_time, std::max(body.hit_time, time));
   body.hit_time = std::min(body.hit_time, time);
   body.partner ^= takes & (body.partner ^ other);
-  body.partner_version ^= takes & (body.partner_version ^ bodies_[other].version);
+  body.partner_version ^= takes & (body.partner_version ^ versions_[other]);
 }
 
 /// Books its known collision, or the other event if that comes no later.

@@ -24,19 +24,18 @@ struct alignas(64) Record {
   double later_time = 0;       ///< It knows of no other before this.
   Id partner = nobody;         ///< In that collision. Of a wall: its place in the list of walls.
   std::uint32_t partner_version = 0;
-  std::uint32_t version = 0;
   Cell cell{};
+  std::uint8_t exit_axis = 0;
+  bool exit_upward = false;
   double mass = 1;
   double restitution = 1;
   Role role = Role::other;
   Next next = Next::crossing;
-  std::uint8_t exit_axis = 0;
-  bool exit_upward = false;
   bool sees_all = false;  ///< It has looked beyond its next crossing, at all its neighbours.
   bool present = false;
-  bool asleep : 1 = false;
-  bool watched : 1 = false;
-  bool listed : 1 = false;
+  bool asleep = false;
+  bool watched = false;
+  bool listed = false;
 };
 static_assert(sizeof(Record) == 64);
 

@@ -28,7 +28,7 @@ void Engine::choose_forces(Id id) {
     if (const double speed = length(motion.velocity); space_.friction > 0 && speed > 0) {
       footing.force = motion.velocity / speed * -space_.friction;
       // A shade early, so that no condition on the speed sees it touch zero and turn round.
-      footing.until = std::max((now_ + time_to_stop(speed, space_)) * (1 - 64 * epsilon), now_);
+      footing.until = std::max((now_ + time_to_stop(speed, space_)) * (1 - 32 * epsilon), now_);
     }
     if (pressing_) {
       const Basis basis = space_.friction == 0 ? stand_on_walls(id) : Basis{};

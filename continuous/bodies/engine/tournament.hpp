@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <saltus/continuous/bodies/engine/scene.hpp>
+#include <saltus/core/kernel/large_pages.hpp>
 #include <saltus/core/numbers.hpp>
 #include <span>
 #include <vector>
@@ -17,7 +18,8 @@ class Tournament {
   static constexpr int id_bits = 24;
 
   explicit Tournament(std::size_t size)
-      : leaves_(std::bit_ceil(size)), nodes_(2 * leaves_, key_of(infinity, 0)) {}
+      : leaves_(std::bit_ceil(size)),
+        nodes_(2 * leaves_, key_of(infinity, 0), large_page_resource()) {}
 
   /// The time must not be negative. Ties go to the lower rank, which has 40 bits.
   void set(Id id, double time, std::uint64_t rank) {
@@ -67,7 +69,7 @@ class Tournament {
   }
 
   std::size_t leaves_;
-  std::vector<Key> nodes_;
+  std::pmr::vector<Key> nodes_;
 };
 
 }  // namespace saltus::physics

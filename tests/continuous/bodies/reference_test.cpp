@@ -182,6 +182,7 @@ const std::array recipes{
     Recipe{.dimension = 2, .count = 40, .side = 10, .gravity = 2, .pegs = true},
     Recipe{.dimension = 2, .count = 60, .side = 20, .largest = 4},
     Recipe{.dimension = 3, .count = 60, .side = 9, .edges = periodic, .largest = 2.2},
+    Recipe{.dimension = 2, .count = 100, .side = 19, .edges = periodic, .largest = 2.5},
     Recipe{.dimension = 2, .count = 40, .side = 9, .friction = 0.2, .restitution = 0.9},
     Recipe{.dimension = 2, .count = 40, .side = 10, .gravity = 2, .drag = 0.3, .pegs = true},
 };
@@ -232,6 +233,7 @@ TEST_P(Scenes, GiveTheSameBitsInPiecesAndWhenWatched) {
   EXPECT_GT(sampled, 0);
   EXPECT_EQ(pieces.log, whole.log);
   EXPECT_EQ(pieces.run[ball.x], whole.run[ball.x]);
+  EXPECT_EQ(pieces.run[scene_.kinetic], whole.run[scene_.kinetic]);
   EXPECT_NEAR(pieces.run[scene_.kinetic], energy(whole.run, 0), 1e-11);
   EXPECT_GE(pieces.run[heat].highest, pieces.run[scene_.kinetic]);
 }
@@ -257,12 +259,12 @@ TEST(Gas, HasTheHardSpherePressure) {
 
 TEST(Gas, TakesUnder400BytesASphereAndAllocatesNothingForACollision) {
   const HeapUse before = heap_use();
-  const Gas gas(8200, 26);
+  const Gas gas(41'000, 45);
   Simulation run(gas.model);
-  run.run_until(0.1);
+  run.run_until(0.02);
   const HeapUse warm = heap_use();
-  EXPECT_LT(warm.bytes_held - before.bytes_held, 400 * 8200);
-  run.run_until(0.5);
+  EXPECT_LT(warm.bytes_held - before.bytes_held, 400 * 41'000);
+  run.run_until(0.1);
   EXPECT_EQ(heap_use().allocations, warm.allocations);
 }
 

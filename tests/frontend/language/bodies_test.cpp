@@ -70,6 +70,7 @@ TEST(BodiesInFiles, AreRefusedAtTheirLine) {
       {"ball b(position = [5, 5], radius = -1)", "must be above 0"},
       {"ball a(position = [5, 5], radius = 1)", "declared already"},
       {"balls g(count = 1e12, radius = 1, from = [5, 5], to = [9, 9])", "limit"},
+      {"world(gravity = [0, -t])", "cannot change"},
       {"world(edges = periodic)", "needs a 'size'"},
       {"world(gravity = [0, -1], friction = 1)", "'friction'"},
       {"wall w(from = [5, t], to = [6, 6])", "only the 'point'"},
