@@ -38,7 +38,7 @@ class Imports {
     }
   }
 
-  bool empty() const { return seen_.empty(); }
+  std::vector<fs::path> files() const { return {seen_.begin(), seen_.end()}; }
 
  private:
   static fs::path file_of(const ::ExternalModelDefinition& import, const fs::path& folder) {
@@ -136,10 +136,10 @@ class Submodels {
 
 }  // namespace
 
-bool check_imports(::SBMLDocument& document, const fs::path& path) {
+std::vector<fs::path> check_imports(::SBMLDocument& document, const fs::path& path) {
   Imports imports;
   imports.check(document, path);
-  return !imports.empty();
+  return imports.files();
 }
 
 void flatten(::SBMLDocument& document, const fs::path& path) {

@@ -5,8 +5,9 @@
 
 namespace saltus::sbml {
 
-/// Refuses an import that is not a local file of sound SBML. Gives whether there are any.
-bool check_imports(::SBMLDocument& document, const std::filesystem::path& path);
+/// Refuses an import that is not a local file of sound SBML. Gives the files.
+std::vector<std::filesystem::path> check_imports(::SBMLDocument& document,
+                                                 const std::filesystem::path& path);
 
 /// Writes the submodels of a document that was read from `path` out into its model.
 void flatten(::SBMLDocument& document, const std::filesystem::path& path);

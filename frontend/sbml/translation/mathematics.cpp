@@ -118,7 +118,7 @@ Expr Mathematics::delay_of(const ::ASTNode& node, const Context& context, Era er
   if (node.getNumChildren() != 2) refuse(context.place, "'delay' takes a value and a lag");
   const ::ASTNode& source = *node.getChild(0);
   const Expr lag = convert(*node.getChild(1), context, era);
-  const Expr before = shifted(convert(source, context, Era::before), lag);
+  Expr before = shifted(convert(source, context, Era::before), lag);
   if (era == Era::before) return before;
   const Expr present = convert(source, context, era);
   return era == Era::start ? select(lag > 0, before, present) : delayed(present, before, lag);

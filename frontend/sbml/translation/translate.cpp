@@ -73,15 +73,14 @@ LoadedModel translate(const language::Source& source, const Overrides& overrides
   LoadedModel loaded{.name = source.name(), .text = std::string(source.text())};
   loaded.needs_until = true;
   loaded.until_error = source.name() + ": SBML does not say when a run ends; give --until";
-  bool places_are_known = true;
   try {
     const std::unique_ptr<::SBMLDocument> document = read_document(source);
-    places_are_known = !check_imports(*document, source.name());
+    loaded.data_files = check_imports(*document, source.name());
     flatten(*document, source.name());
     translate_model(*document->getModel(), overrides, loaded);
   } catch (Refusal& refusal) {
     // An element that came from another file does not say which.
-    if (!places_are_known) refusal.line = 0;
+    if (!loaded.data_files.empty()) refusal.line = 0;
     report(source, refusal);
   }
   return loaded;

@@ -156,7 +156,7 @@ Expr Values::slope(const Expr& running, Era era, const ::SBase* place) {
     refuse(place, "this needs the rate of '{}', which Saltus does not work out",
            model_.name(variable));
   };
-  const Expr result = as(Op::variable)(time_derivative(as(Op::curve)(running), rate_of_leaf));
+  Expr result = as(Op::variable)(time_derivative(as(Op::curve)(running), rate_of_leaf));
   if (era == Era::running) return result;
   return Rewriter([&](const Expr& node) {
     if (!node.is_variable() || !owners_.contains(node.variable().id)) return node;

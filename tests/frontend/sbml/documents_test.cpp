@@ -121,6 +121,7 @@ TEST(SbmlSubmodels, AreImportedFromBesideTheFileThatNamesThem) {
   scratch.write("my parts/middle.xml", importing("file:inner.xml"));
   scratch.write("my parts/inner.xml", growth());
   EXPECT_NEAR(Course(load_model(scratch.path("model.xml"))).at(1, "part__part__x"), M_E, 1e-9);
+  EXPECT_THAT(load_model(scratch.path("model.xml")).data_files, SizeIs(2));
 
   scratch.write("my parts/inner.xml", replaced(growth(), "value='1'", "value='one'"));
   EXPECT_THAT(refusal_of_file(scratch.path("model.xml")), HasSubstr("inner.xml:5:1: invalid SBML"));

@@ -115,14 +115,14 @@ Course::Course(const std::string& text, const Overrides& overrides,
 Course::Course(LoadedModel loaded, const std::function<void(Options&)>& adjust)
     : loaded_(std::move(loaded)) {
   if (adjust) adjust(loaded_.options);
-  simulation_.emplace(loaded_.model, loaded_.options);
+  simulation_ = std::make_unique<Simulation>(loaded_.model, loaded_.options);
   simulation_->on_log([this](const Run& run, Label label) {
     times[order.emplace_back(run.name(label.count))].push_back(run.now());
   });
 }
 
 double Course::at(double time, const std::string& column) {
-  Simulation& simulation = simulation_.value();
+  Simulation& simulation = *simulation_;
   simulation.run_until(time);
   for (const auto& report : loaded_.reports) {
     if (report.name == column) return report.value(simulation);

@@ -64,7 +64,7 @@ class Course {
 
  private:
   LoadedModel loaded_;
-  std::optional<Simulation> simulation_;
+  std::unique_ptr<Simulation> simulation_;
 };
 
 /// Why the file is refused; empty if it is not.
