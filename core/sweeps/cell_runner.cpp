@@ -1,3 +1,4 @@
+#include <map>
 #include <saltus/core/experiments/replicator.hpp>
 #include <saltus/core/sweeps/cell_runner.hpp>
 
@@ -45,11 +46,12 @@ class CellRunner {
     model_ = std::move(scenario.model);
     experiment_.options = std::move(scenario.experiment.options);
     experiment_.until = scenario.experiment.until;
-    const std::vector<Report>& offered = scenario.experiment.reports;
+    std::map<std::string_view, const Report*> offered;
+    for (const Report& report : scenario.experiment.reports) offered.emplace(report.name, &report);
     for (Report& report : experiment_.reports) {
-      const auto found = std::ranges::find(offered, report.name, &Report::name);
+      const auto found = offered.find(report.name);
       report.value = [](const Run& /*run*/) { return not_observed; };
-      if (found != offered.end()) report.value = found->value;
+      if (found != offered.end()) report.value = found->second->value;
     }
   }
 

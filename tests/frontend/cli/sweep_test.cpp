@@ -95,6 +95,13 @@ TEST_F(SweepVerb, LoadsTheModelAnewWhereAnAxisFixesItsStructure) {
   EXPECT_THAT(err, HasSubstr("with n=4, scale=10: "));
 }
 
+TEST_F(SweepVerb, HasColumnsForWhatOnlyALargerModelHas) {
+  ASSERT_EQ(sweep("param n = 1\nfor k in 1..n { state x[k] = k }", {"--vary", "n=2,1"}),
+            Exit::done);
+  EXPECT_THAT(table(),
+              ElementsAre("n,x[1],x[1].half_width,x[2],x[2].half_width", "2,1,,2,", "1,1,,,"));
+}
+
 TEST_F(SweepVerb, MarksAFailedCellWithItsCause) {
   EXPECT_EQ(sweep(ramp, {"--vary", "a=100,1"}), Exit::failed);
   EXPECT_THAT(table(), ElementsAre("a,x,x.half_width,failure", HasSubstr("x < 100"), "1,2,,"));
