@@ -17,6 +17,8 @@ endforeach()
 if(TARGET saltus)
   if(SBML_INCLUDE_DIR AND SBML_LIBRARY)
     saltus_test_example(dosing.xml saltus run ${CMAKE_CURRENT_SOURCE_DIR}/dosing.xml --until 96)
+    saltus_test_example(dosing.xml.compare
+      saltus compare ${CMAKE_CURRENT_SOURCE_DIR}/dosing.xml --until 96 --budget 1)
   endif()
   file(GLOB models CONFIGURE_DEPENDS *.sal)
   foreach(model IN LISTS models)
