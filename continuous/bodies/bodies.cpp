@@ -41,7 +41,7 @@ BallState Body::read(const Run& run) const {
   const physics::State state = engine.state(id, run.kernel().time());
   return {std::to_array(state.position.parts),
           std::to_array(state.velocity.parts),
-          engine.radius(id),
+          engine.declared_radius(id),
           engine.mass(id),
           engine.is_present(id),
           engine.is_fixed(id)};

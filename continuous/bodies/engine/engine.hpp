@@ -47,6 +47,9 @@ class Engine {
   bool moves(Id id) const { return bodies_[id].role == Role::mobile && is_present(id); }
   bool is_asleep(Id id) const { return bodies_[id].asleep; }
   double radius(Id id) const { return motions_[id].radius(); }
+  double declared_radius(Id id) const {
+    return std::max(radius(id), footings_.empty() ? 0 : footings_[id].full_radius);
+  }
   double mass(Id id) const { return bodies_[id].mass; }
 
   /// A present sphere's course from its last change, and the time of that.
@@ -107,6 +110,7 @@ class Engine {
   void hit_wall(Id id, Wall& wall);
   Vector rebound(const Impact& impact);
   std::uint32_t count_rattle(Id id, double lasting);
+  void ease_jam(Id id, double smaller_radius, double hop);
   bool is_rattling(Id id) const;
   bool comes_to_lie(Id id, Id carrier, const Vector& direction);
   void push_apart(Id id, Id other, const State& a, const State& b, const Vector& change);
@@ -208,6 +212,7 @@ class Engine {
   std::vector<Id> nearby_;
   std::vector<Id> riders_;
   std::vector<Id> island_;
+  std::vector<Pool> pools_;
   std::vector<Constraint> constraints_;
   std::vector<std::uint32_t> touched_walls_;
 };

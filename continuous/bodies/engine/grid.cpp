@@ -110,7 +110,7 @@ void Grid::add_coarse_layer(const Space& space, std::span<const double> radii, s
     const auto stretch = [&](std::int64_t low, std::int64_t high) {
       return Stretch{layer_of(low) % coarse, std::min(layer_of(high) - layer_of(low) + 1, coarse)};
     };
-    const std::int32_t near = cells_to_small(axis, smallest_large);
+    const std::int32_t near = cells_to_small(axis, smallest_large * (1 - skin));  // It may shrink.
     const std::int32_t far = cells_to_small(axis, largest_radius_);
     for (std::int64_t index = 0; index < fine; ++index) {
       outlooks_[axis].push_back(

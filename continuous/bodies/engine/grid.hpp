@@ -37,6 +37,8 @@ class Grid {
   /// Whether neighbours are never more than a few diameters apart.
   bool is_close() const { return is_close_; }
 
+  bool is_large(double radius) const { return radius > small_radius_; }
+
   /// Whether `gather_ahead` serves a sphere of this size.
   bool looks_ahead(double radius) const { return looks_ahead_ && !is_large(radius); }
 
@@ -72,7 +74,6 @@ class Grid {
     std::array<Stretch, 2> ahead;  ///< The new ones, after a step down or up into the layer.
   };
 
-  bool is_large(double radius) const { return radius > small_radius_; }
   Cell coarsen(const Cell& cell) const {
     return {outlooks_[0][cell[0]].own, outlooks_[1][cell[1]].own, outlooks_[2][cell[2]].own};
   }

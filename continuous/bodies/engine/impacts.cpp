@@ -12,6 +12,9 @@ constexpr double least_hop = 1.0 / 8;
 /// Until this many rattles, hops take their energy from sliding alone. Then it is wedged.
 constexpr std::uint32_t rattles_of_a_wedge = 4096;
 
+/// This many slow collisions in a quarter of the time that a hop takes to cross the skin are a jam.
+constexpr std::uint64_t rattles_of_a_jam = 128;
+
 /// The round-off of all the spheres in a stack adds up, to at most this many resting speeds.
 constexpr double jitter_of_a_stack = 16;
 
@@ -140,6 +143,20 @@ std::uint32_t Engine::count_rattle(Id id, double lasting) {
   return footing.rattles;
 }
 
+// A row that just fits between two walls has no room to hop, and would collide ever faster. Its
+// spheres give way by a hair. The caller launches the sphere anew.
+void Engine::ease_jam(Id id, double smaller_radius, double hop) {
+  Footing& footing = footings_[id];
+  const double depth = skin * smaller_radius;
+  if (footing.jam.add(now_, depth / hop / 4) < rattles_of_a_jam) return;
+  footing.jam = {};
+  footing.full_radius = declared_radius(id);
+  const double shrunk = radius(id) - depth / 16;
+  if (footing.full_radius - shrunk > depth / 2) return;
+  if (grid_.is_large(shrunk) != grid_.is_large(radius(id))) return;
+  motions_[id].signed_radius = std::copysign(shrunk, motions_[id].signed_radius);
+}
+
 // Between curved surfaces a lasting contact would need a solver. Instead, spheres that keep
 // colliding slowly stop losing energy, and hop within a skin of each other.
 Vector Engine::rebound(const Impact& impact) {
@@ -160,6 +177,7 @@ Vector Engine::rebound(const Impact& impact) {
       std::max(count_rattle(impact.first, lasting), count_rattle(impact.second, lasting));
   if (rattles < rattles_of_a_contact) return impact.normal * (approach + parting);
   if (medium_.has_gravity) book_review(impact.radius);
+  if (hop > 0) ease_jam(moves(impact.first) ? impact.first : impact.second, impact.radius, hop);
 
   const double affordable = rattles < rattles_of_a_wedge ? sliding / 4 : infinity;
   parting = std::min(least_hop * hop, affordable);

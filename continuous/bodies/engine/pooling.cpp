@@ -7,15 +7,7 @@ namespace saltus::physics {
 namespace {
 
 /// A burst that ends by itself takes far less than this, as a sum of 1 - restitution.
-constexpr double softness_of_a_collapse = 64;
-
-/// Spheres that end up with one speed.
-struct Pool {
-  std::size_t end;
-  double mass, momentum;
-
-  double speed() const { return momentum / mass; }
-};
+constexpr float softness_of_a_collapse = 64;
 
 }  // namespace
 
@@ -25,7 +17,7 @@ bool Engine::is_collapsing(const Impact& impact) {
   const double approach = -dot(impact.velocity, impact.normal);
   const double closed = (now_ - std::exchange(footing.last_head_on, now_)) * approach;
   if (closed > allowed_overlap * impact.radius) footing.softness = 0;
-  footing.softness += 1 - impact.restitution;
+  footing.softness += static_cast<float>(1 - impact.restitution);
   if (footing.softness < softness_of_a_collapse) return false;
   footing.softness = 0;
   return true;
@@ -78,24 +70,24 @@ bool Engine::pool_row(Id id, const Vector& direction) {
   const double highest = speed_of_stop(ahead, infinity);
   if (lowest > highest) return false;
 
-  std::vector<Pool> pools;
+  pools_.clear();
   for (std::size_t k = 0; k < island_.size(); ++k) {
     const Id member = island_[k];
     Pool pool{k + 1, mass(member), mass(member) * dot(state_now(member).velocity, direction)};
-    for (; !pools.empty() && pools.back().speed() >= pool.speed(); pools.pop_back()) {
-      pool.mass += pools.back().mass;
-      pool.momentum += pools.back().momentum;
+    for (; !pools_.empty() && pools_.back().speed() >= pool.speed(); pools_.pop_back()) {
+      pool.mass += pools_.back().mass;
+      pool.momentum += pools_.back().momentum;
     }
-    pools.push_back(pool);
+    pools_.push_back(pool);
   }
   double push = 0;  // What each takes from the one behind it.
-  for (const Pool& pool : pools) push += std::max(pool.mass * lowest - pool.momentum, 0.0);
+  for (const Pool& pool : pools_) push += std::max(pool.mass * lowest - pool.momentum, 0.0);
   const auto shown = [&](Id body) {
     return is_sphere(body) ? body : walls_[bodies_[body].partner].shown;
   };
   if (push > 0) report(island_.front(), shown(behind), push, direction);
   std::size_t k = 0;
-  for (const Pool& pool : pools) {
+  for (const Pool& pool : pools_) {
     const double speed = std::clamp(pool.speed(), lowest, highest);
     for (; k < pool.end; ++k) {
       const Id member = island_[k];

@@ -78,8 +78,10 @@ struct Footing {
   Vector anchor;  ///< Where it was at review number `reviewed`.
   std::uint32_t reviewed = 0;
 
+  float softness = 0;  ///< The sum of 1 - restitution over a burst of head-on collisions.
   double last_head_on = 0;
-  double softness = 0;  ///< The sum of 1 - restitution over a burst of head-on collisions.
+  Burst jam;
+  double full_radius = 0;  ///< Set once it has shrunk to ease a jam.
 
   std::span<const std::uint32_t> supports() const { return {walls.data(), wall_count}; }
 };
@@ -91,6 +93,14 @@ struct Contact {
   double speed = 0;
   double acceleration = 0;
   bool flat = true;
+};
+
+/// Spheres of a row, up to its member number `end`, that end up with one speed.
+struct Pool {
+  std::size_t end;
+  double mass, momentum;
+
+  double speed() const { return momentum / mass; }
 };
 
 /// Two things as they touch, the first relative to the second.

@@ -43,6 +43,7 @@ void Engine::keep_house() {
     footing.until -= origin;
     footing.rattles_end -= origin;
     footing.last_head_on -= origin;
+    footing.jam.end -= origin;
   }
   for (Wall& wall : walls_) {
     wall.travel.start -= origin;

@@ -70,6 +70,20 @@ TEST(Contact, AWallThatStopsARowIsToldOfAllItsMomentum) {
   EXPECT_LT(run[arena.hits], 20'000);
 }
 
+TEST(Contact, APileSettlesOnARowThatJustFitsItsBox) {
+  Arena arena({.size = {0.8, 3}, .gravity = {0, -earth}, .restitution = 0.5});
+  for (int k = 0; k < 4; ++k)
+    arena.world.body("low", {.position = {0.1 + 0.2 * k, 0.1}, .radius = 0.1});
+  for (int k = 0; k < 3; ++k) {
+    arena.world.body("high", {.position = {0.21 + 0.205 * k, 0.5 + 0.1 * k}, .radius = 0.1});
+  }
+  Simulation run(arena.model);
+  EXPECT_EQ(run.run(), Outcome::exhausted);
+  EXPECT_EQ(run[arena.kinetic], 0);
+  EXPECT_LT(run[arena.hits], 100'000);
+  EXPECT_LT(worst_overlap(run), 0.004);
+}
+
 TEST(Contact, AConditionSeesFrictionStopABallOnce) {
   for (int k = 1; k <= 20; ++k) {
     Arena arena({.friction = 0.37});
