@@ -66,12 +66,12 @@ class Timer final : public Event {
     return with_slack(latest.rounded) >= kernel.now() ? latest : latest + length;
   }
 
-  void set(Kernel& kernel, const Time& time) {
-    next_ = time;
+  [[gnu::always_inline]] void set(Kernel& kernel, const Time& time) {
+    next_ = {time.rounded, time.remainder};
     if (time.rounded <= kernel.now()) {
       kernel.join_instant(*this);
     } else {
-      kernel.book(*this, time);
+      kernel.book(*this, next_);
     }
   }
 

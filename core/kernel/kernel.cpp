@@ -174,8 +174,8 @@ inline void Kernel::admit(Component& component) {
   component.booking_ = Component::Booking::agenda;
 }
 
-// A leap may move the clock within any firing. Where leaps are allowed, processes and plain events
-// also run in a row, and without the tests that slices, traces and observers need.
+// A leap may move the clock within any firing. Where leaps are allowed, events go without the tests
+// that slices and traces need, and the turns of processes run in a row.
 [[gnu::flatten]] void Kernel::run_next_instant() {
   const auto take_turn = [this](Component& component) {
     component.booking_ = Component::Booking::none;
@@ -191,7 +191,10 @@ inline void Kernel::admit(Component& component) {
       admit(first);
       return run_until_quiet(now());
     }
-    if (first.traits_.turn != Turn::scheduled || !allows_leaps_ || now() == last_instant_) {
+    const bool is_process = first.seniority_ != 0;
+    const bool is_plain =
+        is_process || (first.traits_.turn != Turn::internal && !first.traits_.passive);
+    if (!is_plain || !allows_leaps_ || now() == last_instant_) {
       fire(first);
       break;
     }
@@ -199,6 +202,7 @@ inline void Kernel::admit(Component& component) {
     firings_before_instant_ = counters_.firings;
     ++counters_.instants;
     take_turn(first);
+    if (!is_process && calendar_.next_time() <= now()) break;  // An event that it booked is next.
     while (!is_quiet()) {
       if (stale_stages_ != 0 || stopped_ || --left <= 0) [[unlikely]] {
         return run_until_quiet(now());
@@ -211,7 +215,7 @@ inline void Kernel::admit(Component& component) {
         take_turn(*next);
       }
     }
-    if (live_bookings_ == 0 || !(calendar_.next_time() <= leap_gate_)) return;
+    if (!is_process || live_bookings_ == 0 || !(calendar_.next_time() <= leap_gate_)) return;
   }
   if (!is_quiet()) run_until_quiet(now());
 }

@@ -49,8 +49,12 @@ void emit_release(const Expr& number, const std::optional<Expr>& units, const Co
   if (units) arguments.push_back(*units);
   const auto release = [find = find_resource(number, arguments, context),
                         has_units = units.has_value()](Run& run, Frame& frame, double* values) {
-    find(run, values)
-        .release(Errand::of(frame), has_units ? std::optional(values[0]) : std::nullopt);
+    Station& station = find(run, values);
+    if (has_units) {
+      station.release(Errand::of(frame), values[0]);
+    } else {
+      station.release(Errand::of(frame), std::nullopt);
+    }
     return Flow::go_on;
   };
   context.coder->call(release, arguments);
