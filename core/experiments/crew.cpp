@@ -16,7 +16,7 @@ struct Pace {
   std::uint64_t largest;
 };
 /// A larger batch outgrows the cache, and the allocator asks the system for each one anew.
-constexpr Pace pace_at_home{std::chrono::milliseconds(2), 256};
+constexpr Pace pace_at_home{std::chrono::milliseconds(2), 512};
 constexpr Pace pace_abroad{std::chrono::milliseconds(20), 4096};
 
 /// The least batch of runs that go side by side, so that they keep their lanes full.
