@@ -50,3 +50,14 @@ add_test(NAME Install.ServesAnotherProject COMMAND ${CMAKE_COMMAND}
 # Never built: it tells lint and editors how that project's source is compiled.
 add_library(installed_user OBJECT EXCLUDE_FROM_ALL install/user.cpp)
 target_link_libraries(installed_user PRIVATE saltus::saltus)
+
+if(TARGET saltus)
+  find_program(SALTUS_DOCS_PYTHON python3 REQUIRED)
+  file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+  foreach(page IN LISTS pages)
+    cmake_path(GET page FILENAME name)
+    add_test(NAME Snippets.${name} COMMAND ${SALTUS_DOCS_PYTHON}
+      ${CMAKE_CURRENT_SOURCE_DIR}/docs/check_snippets.py $<TARGET_FILE:saltus> ${page})
+    set_tests_properties(Snippets.${name} PROPERTIES TIMEOUT 300)
+  endforeach()
+endif()

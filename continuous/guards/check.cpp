@@ -35,10 +35,12 @@ class Check final : public Component {
 
   void fire(Kernel& kernel) override {
     if (kernel.next_time() <= kernel.now()) return kernel.book(*this, kernel.time());
+    if (!overdue_) broken_at_ = kernel.now();
     if (overdue_ || violation_.holds_now(kernel)) fail(kernel);
-    // It holds at this instant and no later, which a run that ends here never sees.
+    // It holds at this instant and no later, which a run that ends here never sees. The event that
+    // keeps it true may be located by other arithmetic, and so a little later.
     overdue_ = violation_.holds() || undefined_;
-    if (overdue_) kernel.book(*this, just_after(kernel.now()));
+    if (overdue_) kernel.book(*this, just_after(kernel.now()) + grace * std::abs(kernel.now()));
   }
 
   Description describe() const override {
@@ -47,6 +49,8 @@ class Check final : public Component {
   Description explain(Kernel& /*kernel*/) override { return describe(); }
 
  private:
+  static constexpr double grace = 256 * epsilon;
+
   [[noreturn]] void fail(Kernel& kernel) const {
     if (undefined_) {
       kernel.fail(Failure::invalid,
@@ -62,13 +66,15 @@ class Check final : public Component {
                             instance_.name(leaf.variable()),
                             kernel.value(instance_.track(leaf.variable())));
     }
-    kernel.fail(Failure::check, fmt::format("the check '{}' fails at t = {:.9g}{}", describe().name,
-                                            kernel.now(), values));
+    throw RunError(
+        Failure::check, broken_at_,
+        fmt::format("the check '{}' fails at t = {:.9g}{}", describe().name, broken_at_, values));
   }
 
   Condition violation_;
   bool undefined_ = false;
   bool overdue_ = false;
+  double broken_at_ = 0;
   const Plan& plan_;
   const Instance& instance_;
 };

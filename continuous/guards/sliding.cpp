@@ -168,12 +168,9 @@ void allow_sliding(Compiler& compiler, std::span<const Expr> signs) {
     const Expr speed = switches.expose(compiler.rate_of(slide->sign.operand(0)), context);
     const Expr upper = on_side(speed, slide->sign, 1);
     const Expr lower = on_side(speed, slide->sign, -1);
-    slide->weight = lower / (lower - upper);
-    // Where both sides' flows lie along the surface, any share will do.
-    if (!slide->weight.is_constant()) {
-      const Expr level = expose_comparison(lower == 0) && expose_comparison(upper == 0);
-      slide->weight = select(level, 0.5, slide->weight);
-    }
+    // Where both sides' flows lie along the surface, any share will do: this makes it a half.
+    constexpr double next_to_nothing = 1e-300;
+    slide->weight = (lower + next_to_nothing) / (lower - upper + 2 * next_to_nothing);
     Expr coupled;
     for (const Slide* other : slides->within(speed)) {
       if (other != slide) coupled = coupled + other->sliding;

@@ -42,6 +42,7 @@ class When final : public Event {
     const std::uint64_t assigned = kernel.run().curves_assigned();
     block_ = {kernel.now(), kernel.wave(), false};
     if (task == Task::perform) {
+      last_gap_ = kernel.time() - pace_.last();
       perform(kernel, kernel.time());
     } else {
       end_pile_up(kernel);
@@ -77,7 +78,7 @@ class When final : public Event {
     if (undefined_) {
       task_ = Task::fail;
       kernel.book(*this, just_after(kernel.now()));
-    } else if (fired_ && condition_.holds() && is_pushed_through(kernel)) {
+    } else if (fired_ && is_pushed_through(kernel)) {
       task_ = Task::settle;
       kernel.book(*this, kernel.time());
     } else {
@@ -91,17 +92,23 @@ class When final : public Event {
     const bool applies = kernel.is_sliced() ? spec_.settle && kernel.now() > block_.time &&
                                                   settled_at_ != block_.time
                                             : kernel.now() == block_.time;
-    const std::span<Track* const> tracks = condition_.tracks();
-    return applies && std::any_of(tracks.begin(), tracks.end(), [&](const Track* track) {
-             const Boundary* boundary = Boundary::of(*track);
-             return boundary != nullptr && boundary->is_pushed_through(block_);
-           });
+    if (!applies || (kernel.is_sliced() && !condition_.holds())) return false;
+    // The last gap of a pile-up may be too short for the guard to leave its error band.
+    const bool is_last = last_gap_ > 0 && last_gap_ <= 256 * epsilon * std::abs(kernel.now());
+    if (is_last && pace_.is_descending() && condition_.holds()) return true;
+    // An `==` is false again beyond its boundary, and only a dead stop tells that from a touch.
+    const SinceBlock block{block_.time, block_.wave, block_.assigned_a_curve && condition_.holds()};
+    return std::ranges::any_of(condition_.tracks(), [&](const Track* track) {
+      const Boundary* boundary = Boundary::of(*track);
+      return boundary != nullptr && boundary->is_pushed_through(block);
+    });
   }
 
   Task task_ = Task::none;
   bool undefined_ = false;
   bool fired_ = false;  ///< And the condition has held since.
   SinceBlock block_{};
+  double last_gap_ = infinity;
   const Plan& plan_;
 };
 

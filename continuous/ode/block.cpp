@@ -11,6 +11,8 @@ namespace saltus {
 namespace {
 
 constexpr std::uint32_t most_unresolved_steps = 100'000;
+/// Steps under this share of the time so far will take too long to get anywhere.
+constexpr double crawling_share = 1e-7;
 
 }  // namespace
 
@@ -92,18 +94,43 @@ double Block::advance(Launch& launch) {
     if (launch.variant.integrates_exactly && solve_as_polynomial(launch)) return infinity;
     if (const double length = solve_in_closed_form(launch); length > 0) return length;
   }
-  if (launch.variant.pulses.output_count() > 0) {
-    launch.longest = longest_before_pulse(launch, last_length_);
+  double length = integrate(launch);
+  const double offered = launch.longest;
+  while (launch.variant.pulses.output_count() > 0 && length > 0 && length < infinity) {
+    const double clear = length_before_pulse(launch, length, last_length_);
+    if (clear == length) break;
+    launch.longest = clear;
+    length = integrate(launch);
   }
-  const double length = integrate(launch);
   Kernel& kernel = launch.kernel;
   ++kernel.counters().integrator_steps;
   unresolved_steps_ = length < epsilon * std::abs(kernel.now()) ? unresolved_steps_ + 1 : 0;
   // A sliver that an input's end cut off says nothing of the method's own steps.
-  const bool own_choice =
-      length < launch.longest || length > last_length_ || launch.variant.pulses.output_count() > 0;
+  const bool own_choice = length < offered || length > last_length_;
+  if (length < crawling_share * (kernel.now() - kernel.options().from)) [[unlikely]] {
+    if (length > 0 && length < offered) watch_for_crawl(kernel, length);
+  } else {
+    crawling_steps_ = 0;
+  }
   if (length > 0 && length < infinity && own_choice) last_length_ = length;
   return length;
+}
+
+// A jump in the rates that no comparison shows, as in x / sqrt(x^2), can hold a state in place with
+// steps as short as the tolerance.
+[[gnu::noinline]] void Block::watch_for_crawl(Kernel& kernel, double length) {
+  const auto stays = [&](const Track* state) {
+    return std::abs(state->segment.value(length) - state->constant) <=
+           100 * kernel.options().tolerance.at(state->constant);
+  };
+  const bool crawls = std::ranges::all_of(inputs_.moving().first(claim_.plan.size()), stays);
+  crawling_steps_ = crawls ? crawling_steps_ + 1 : 0;
+  if (crawling_steps_ < most_unresolved_steps) return;
+  kernel.fail(Failure::invalid,
+              fmt::format("the integration of '{}' makes no headway at t = {:.9g}: its derivative "
+                          "seems to jump there. Write the jump with 'sign' or 'if', or end it with "
+                          "an event",
+                          state_names(claim_.instance, claim_.plan), kernel.now()));
 }
 
 double Block::integrate(Launch& launch) {
@@ -126,7 +153,6 @@ double Block::integrate(Launch& launch) {
 // The states hold still. The failure is booked a hair later, so that an event can still avert it.
 [[gnu::noinline]] void Block::give_up(Kernel& kernel) {
   kernel.book(*this, just_after(kernel.now()));
-  if (failure_.outcome != Step::Outcome::undefined) return;
   for (const Track* track : inputs_.moving()) {
     for (const Subscription* link = track->readers; link != nullptr; link = link->next()) {
       link->reader().close_in(kernel);

@@ -24,6 +24,7 @@ class Block final : public Component {
   bool freeze_states(Kernel& kernel);
   double advance(Launch& launch);
   double integrate(Launch& launch);
+  void watch_for_crawl(Kernel& kernel, double length);
   void give_up(Kernel& kernel);
   Integrator& integrator();
   std::string method_for(const Variant& variant) const;
@@ -35,6 +36,7 @@ class Block final : public Component {
   Change postponed_ = Change::smooth;
   std::int16_t steps_to_review_ = Integrator::first_patience;
   std::uint32_t unresolved_steps_ = 0;  ///< In a row, and too short for the clock to show.
+  std::uint32_t crawling_steps_ = 0;    ///< In a row, short, and moving no state.
   double last_length_ = 1;
   double taylor_length_ = 0;  ///< What the present segment's series allows, if it is one.
   std::unique_ptr<Integrator> integrator_;

@@ -31,12 +31,26 @@ Step Integrator::step(const Launch& launch) {
       system_, {state_, shortest, launch.longest, launch.kernel.options().tolerance}, terms_);
   if (step.outcome != Step::Outcome::taken) {
     interrupt();
+    if (step.outcome == Step::Outcome::diverged) go_straight_on(launch);
     return step;
   }
   for (std::size_t i = 0; i < state_.size(); ++i) {
     launch.set_polynomial(i, {&terms_[i * count], count});
   }
   return step;
+}
+
+// A state that runs away may pass a threshold in less time than any step can resolve. Its tangent
+// gets there within the same instant, and so lets an event avert the failure.
+void Integrator::go_straight_on(const Launch& launch) {
+  std::vector<double> rates(state_.size());
+  system_.rates(0, state_, rates);
+  for (std::size_t i = 0; i < state_.size(); ++i) {
+    if (!std::isfinite(rates[i])) continue;
+    terms_[2 * i] = state_[i];
+    terms_[2 * i + 1] = rates[i];
+    launch.set_polynomial(i, {&terms_[2 * i], 2});
+  }
 }
 
 int Integrator::review(const Launch& launch, double length, double bound) {

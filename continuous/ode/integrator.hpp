@@ -26,6 +26,7 @@ class Integrator {
 
  private:
   void begin(const Launch& launch);
+  void go_straight_on(const Launch& launch);
 
   const OdePlan& plan_;
   PlanSystem system_;

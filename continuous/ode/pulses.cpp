@@ -3,9 +3,9 @@
 
 namespace saltus {
 
-double longest_before_pulse(const Launch& launch, double last_length) {
-  // An argument may come in to 30 from afar, and then by 10 a step, until the series can see it.
-  constexpr double far = 30, stride = 10;
+double length_before_pulse(const Launch& launch, double length, double last_length) {
+  // A pulse may rise to a negligible height from afar, and then only so many times a step.
+  constexpr double negligible_height = 1e-20, steepest_rise = 1e4;
   const Tape& tape = launch.variant.pulses;
   const std::span<Track* const> moving = launch.inputs.moving();
   const Time now = launch.kernel.time();
@@ -16,8 +16,8 @@ double longest_before_pulse(const Launch& launch, double last_length) {
   auto* bounds = launch.kernel.workspace().take<Interval>(tape.register_count());
   std::copy_n(launch.registers, tape.register_count(), bounds);
 
-  const auto is_safe = [&](double length) {
-    for (std::size_t i = launch.size(); i < moving.size(); ++i) {
+  const auto is_clear = [&] {
+    for (std::size_t i = 0; i < moving.size(); ++i) {
       const Segment& curve = moving[i]->segment;
       Row<Interval> row;
       curve.expand({now - curve.origin, now - curve.origin + length}, 1, 0, row);
@@ -25,18 +25,15 @@ double longest_before_pulse(const Launch& launch, double last_length) {
     }
     tape.rerun(bounds);
     for (std::size_t i = 0; i < tape.output_count(); ++i) {
-      const double argument = launch.registers[tape.output(i)];
-      const Interval reach = bounds[tape.output(i)];
-      const double nearest = argument > 0 ? reach.low : -reach.high;
-      const double allowed = std::min(std::abs(argument) - stride, far);
-      if (allowed > 0 && nearest < allowed) return false;
+      const double height = bounds[tape.output(i)].magnitude();
+      const double allowed = steepest_rise * std::abs(launch.registers[tape.output(i)]);
+      // A pole needs no help to be seen, and closing in on a removable one would only lose digits.
+      if (height > allowed && height > negligible_height && height < infinity) return false;
     }
     return true;
   };
-  if (is_safe(launch.longest)) return launch.longest;
   const double shortest = std::max(1e3 * epsilon * std::abs(now.rounded), 1e-9 * last_length);
-  double length = std::min(16 * last_length, launch.longest);
-  while (length > shortest && !is_safe(length)) length /= 2;
+  while (length > shortest && !is_clear()) length = std::min(length / 2, 16 * last_length);
   return length;
 }
 

@@ -4,8 +4,8 @@
 
 namespace saltus {
 
-/// The longest step that cannot pass over a pulse in the forcing. Far from its steep part, `exp` or
-/// `tanh` is flat to round-off, so no error estimate sees it coming; bounds on its argument do.
-double longest_before_pulse(const Launch& launch, double last_length);
+/// How much of the step just made is free of pulses. A narrow pulse is flat to round-off from a
+/// little way off, so no error estimate sees it coming; bounds over the step do.
+double length_before_pulse(const Launch& launch, double length, double last_length);
 
 }  // namespace saltus

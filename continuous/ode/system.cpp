@@ -126,7 +126,9 @@ void fail_to_integrate(const Instance& instance, const OdePlan& plan, const Step
   Kernel& kernel = instance.kernel();
   const Variable state = plan.binding.variables[step.culprit];
   const double value = kernel.value(instance.track(state));
-  if (step.outcome == Step::Outcome::diverged) {
+  const std::string cause = instance.why_undefined(plan.rates[step.culprit]);
+  // A rate such as log(x) is infinite where it ends; one of huge states merely overflows.
+  if (step.outcome == Step::Outcome::diverged && (cause.empty() || !(std::abs(value) < 1e100))) {
     kernel.fail(Failure::diverged,
                 fmt::format("'{}' or its rate grows without bound at t = {:.9g}, where it is {:g}",
                             instance.name(state), kernel.now(), value));
@@ -135,8 +137,7 @@ void fail_to_integrate(const Instance& instance, const OdePlan& plan, const Step
       Failure::invalid,
       fmt::format("the derivative of '{0}' is not a number after t = {1:.9g}, where '{0}' is "
                   "{2:g}{3}",
-                  instance.name(state), kernel.now(), value,
-                  instance.why_undefined(plan.rates[step.culprit])));
+                  instance.name(state), kernel.now(), value, cause));
 }
 
 std::string state_names(const Instance& instance, const OdePlan& plan) {

@@ -95,18 +95,38 @@ double inverse_root(double x, std::size_t n) {
   return std::bit_cast<double>(one - static_cast<std::int64_t>(logarithm * reciprocals[n]));
 }
 
-/// The length at which the last two terms reach the tolerance; infinite if they vanish.
-double length_from_tail(const Launch& launch, const Row<double>* rows, std::size_t order) {
+/// The length at which the last two terms reach the error allowed at each state's value; infinite
+/// if they vanish.
+template <class Allowed>
+double length_for(const Allowed& allowed, std::span<const Row<double>> states, std::size_t order) {
   double last = 0, before = 0, total = 0;
-  for (std::size_t i = 0; i < launch.size(); ++i) {
-    const double weight = 1 / launch.kernel.options().tolerance.at(rows[i][0]);
-    last = std::max(last, std::abs(rows[i][order]) * weight);
-    before = std::max(before, std::abs(rows[i][order - 1]) * weight);
-    total += rows[i][1] + rows[i][order] + rows[i][order - 1];
+  for (const Row<double>& terms : states) {
+    const double weight = 1 / allowed(terms[0]);
+    last = std::max(last, std::abs(terms[order]) * weight);
+    before = std::max(before, std::abs(terms[order - 1]) * weight);
+    total += terms[1] + terms[order] + terms[order - 1];
   }
   if (!std::isfinite(total + last + before)) return 0;
   if (last + before < std::numeric_limits<double>::min()) return infinity;
   return 0.9 * std::min(inverse_root(last, order), inverse_root(before, order - 1));
+}
+
+// An error as large as the motion would carry a state that is dying away across its limit.
+double length_from_tail(const Launch& launch, const Row<double>* rows, std::size_t order,
+                        double last_length) {
+  constexpr double share_of_motion = 1e-6;
+  const Tolerance& tolerance = launch.kernel.options().tolerance;
+  const std::span states(rows, launch.size());
+  const double length = length_for([&](double x) { return tolerance.at(x); }, states, order);
+  double scale = 0;
+  for (const Row<double>& terms : states) {
+    const double allowed = share_of_motion * std::abs(terms[1]) * std::min(length, last_length);
+    if (!(allowed < tolerance.at(terms[0]))) return length;
+    scale = std::max(scale, allowed / tolerance.at(terms[0]));
+  }
+  if (scale < 1e-280) return length;
+  const auto finer = [&](double x) { return scale * tolerance.at(x) + epsilon * std::abs(x); };
+  return std::min(length, length_for(finer, states, order));
 }
 
 /// A series can have gaps or hidden singularities, so that its tail says too little.
@@ -198,7 +218,7 @@ std::size_t taylor_order(const Tolerance& tolerance) {
                                        double last_length) {
   constexpr int most_attempts = 80;
   const Row<double>* rows = expand(launch, order);
-  double length = length_from_tail(launch, rows, order);
+  double length = length_from_tail(launch, rows, order, last_length);
   if (!(length > 0 && length < infinity) && is_at_rest(launch, rows)) return infinity;
   if (length == infinity) length = std::min(16 * last_length, 1e100);
   if (length == 0) return 0;

@@ -84,6 +84,10 @@ class Scan {
     const double longest = std::min(gap_.end() - at_, end_of_time);
     for (double step = finest(); step <= longest; step *= 2) {
       if (const std::optional<double> later = side_within(gap_.bounds(at_ + step, 0))) {
+        if (std::isnan(*later) && !here.empty()) {  // Something may yet happen on the way there.
+          outlook_.side = outlook_.on_boundary ? 0 : side_within({here.low, here.high}).value_or(0);
+          return wake(Outlook::Wake::leap, step);
+        }
         outlook_.side = *later;
         return advance(step, step);
       }

@@ -10,6 +10,7 @@ namespace {
 /// A side that changes this often in one wave has been refuted by the flow on either side.
 constexpr int flips_that_start_a_slide = 3;
 constexpr int most_flips = 40;
+constexpr int most_flips_at_a_corner = 30;
 constexpr int most_faint_bounces = 50'000;
 
 }  // namespace
@@ -118,7 +119,8 @@ void Surface::take(Kernel& kernel, const Outlook& outlook, Change change, bool w
     residual_ = 0;
   }
   wake_ = outlook.wake;
-  last_residual_ = outlook.last_residual;
+  // A crossing too near to move even the clock's remainder leaves the whole value behind.
+  last_residual_ = outlook.next == kernel.time() ? -1 : outlook.last_residual;
   kernel.book(*this, outlook.next);
 
   if (arrives) {
@@ -130,6 +132,11 @@ void Surface::take(Kernel& kernel, const Outlook& outlook, Change change, bool w
 }
 
 void Surface::flip_to(Kernel& kernel, double side) {
+  if (flips_ >= most_flips_at_a_corner && relay_ == nullptr && plan_.traits.early) [[unlikely]] {
+    // The flow is the same on both sides, so only round-off tells them apart, and either will do.
+    last_residual_ = -1;
+    return;
+  }
   if (set_side(kernel, side) && (++flips_ > most_flips || relay_ != nullptr)) count_flip(kernel);
 }
 
@@ -150,7 +157,10 @@ void Surface::flip_to(Kernel& kernel, double side) {
   }
   tape.rerun(bands);
   const Interval gap = bands[tape.output(0)];
-  if (gap.bounded()) pass(kernel, gap.contains(0) ? 0 : sign_of(gap.low));
+  const double side = gap.contains(0) ? 0 : sign_of(gap.low);
+  // A block that reads this side answers each telling with a new segment.
+  const bool is_news = side_.passing_wave != kernel.wave() || side_.passing != side;
+  if (gap.bounded() && is_news) pass(kernel, side);
 }
 
 [[gnu::noinline]] void Surface::count_flip(Kernel& kernel) {

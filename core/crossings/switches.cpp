@@ -101,6 +101,26 @@ Expr atan2_in_pieces(const Expr& y, const Expr& x) {
   return select((x - y) * (x + y) > 0, atan(y / x) + half_turn, upright);
 }
 
+/// In `if h > 1 then sqrt(h - 1)`, round-off or a trial step may find h below 1 while its side
+/// still says above. So where `side_of(gap)` knows the sign of a root's argument, that sign holds.
+template <class SideOf>
+Expr kept_to_its_side(const Expr& value, const SideOf& side_of) {
+  if (!value.moves()) return value;
+  const Expr sign = sign_between(value, 0.0);
+  const bool is_mirrored = sign.op() == Op::negate;
+  if (const std::optional<Expr> side = side_of((is_mirrored ? sign.operand(0) : sign).operand(0))) {
+    const Expr known = is_mirrored ? -*side : *side;
+    return known * max(known * value, 0.0);
+  }
+  const bool is_scaled = (value.op() == Op::multiply || value.op() == Op::divide) &&
+                         !(value.operand(0).moves() && value.operand(1).moves());
+  if (!is_scaled && value.op() != Op::select) return value;
+  std::vector<Expr> operands;
+  for (const Expr& operand : value.operands())
+    operands.push_back(kept_to_its_side(operand, side_of));
+  return with_operands(value, operands);
+}
+
 }  // namespace
 
 Expr expose_comparison(const Expr& node) {
@@ -214,12 +234,22 @@ Expr Switches::lower_node(const Expr& node, const Context& context) {
   const auto side_between = [&](const Expr& left, const Expr& right) {
     return lower(sign_between(left, right), context);
   };
+  const auto steering_side = [&](const Expr& gap) -> std::optional<Expr> {
+    if (context.use != Use::derivative) return std::nullopt;
+    for (const Expr& active : {context.active, Expr(1.0)}) {
+      const auto found = boundaries_.find(key_of(gap, active));
+      if (found != boundaries_.end() && found->second->traits.early) return found->second->side;
+    }
+    return std::nullopt;
+  };
   switch (node.op()) {
     case Op::abs: return side_between(a, 0.0) * a;
-    case Op::min: return select(side_between(a, b) <= 0, a, b);
-    case Op::max: return select(side_between(a, b) >= 0, a, b);
+    // On the boundary the steady operand is taken, as round-off cannot have carried it across.
+    case Op::min: return select(b.moves() ? side_between(a, b) <= 0 : side_between(a, b) < 0, a, b);
+    case Op::max: return select(b.moves() ? side_between(a, b) >= 0 : side_between(a, b) > 0, a, b);
     case Op::hypot: return sqrt(square(a) + square(b));
-    case Op::power: return b.moves() ? exp(b * log(a)) : node;
+    case Op::power: return b.moves() ? exp(b * log(a)) : pow(kept_to_its_side(a, steering_side), b);
+    case Op::sqrt: return sqrt(kept_to_its_side(a, steering_side));
     default: return node;
   }
 }

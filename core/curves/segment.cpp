@@ -109,8 +109,18 @@ void Segment::expand(double age, double unit, std::size_t order, Row<double>& ou
 
 void Segment::expand(const Interval& ages, double unit, std::size_t order,
                      Row<Interval>& out) const {
-  expand_any(*this, ages, ages.magnitude() == 0, unit, order, out);
-  const double band = noise + error(ages.low);
+  double band = noise + error(ages.low);
+  if (form == Form::polynomial && count > 2 && 0 < ages.low && ages.low < ages.high &&
+      ages.high < 2 * ages.low) {
+    // Bounds taken from the origin are as wide as its terms, however little the curve moves here.
+    Row<double> near;
+    expand_any(*this, ages.low, false, 1, degree(), near);
+    near[0] = value(ages.low);
+    expand_any({near.data(), count}, Interval(0, ages.high - ages.low), false, unit, order, out);
+    band += error(ages.high);
+  } else {
+    expand_any(*this, ages, ages.magnitude() == 0, unit, order, out);
+  }
   if (ages.low == ages.high) {
     out[0] = Interval::around(value(ages.low), band);
   } else if (std::isfinite(band)) {

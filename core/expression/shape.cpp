@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <saltus/core/expression/pulses.hpp>
 #include <saltus/core/expression/shape.hpp>
 
 namespace saltus {
@@ -25,20 +26,6 @@ bool integrates_exactly(const Series& series, std::size_t states, std::size_t mo
     }
   }
   return true;
-}
-
-std::vector<Expr> pulse_arguments(std::span<const Expr> outputs, std::size_t states) {
-  std::vector<Expr> arguments;
-  ExprMap<bool> reads_state;
-  for_each_node(outputs, [&](const Expr& node) {
-    bool reads = node.is_variable() && node.variable().id < states;
-    for (const Expr& operand : node.operands()) reads |= reads_state.at(operand.fingerprint());
-    reads_state[node.fingerprint()] = reads;
-    if (reads || !node.moves()) return;
-    if (node.op() == Op::exp) arguments.push_back(node.operand(0));
-    if (node.op() == Op::tanh) arguments.push_back(2 * node.operand(0));
-  });
-  return arguments;
 }
 
 }  // namespace
@@ -110,7 +97,7 @@ std::unique_ptr<Variant> Shape::specialise(std::string choices) const {
   variant->tape = Tape(slots_, variant->outputs);
   variant->series = Series(slots_, variant->outputs);
   if (state_count_ > 0) {
-    variant->pulses = Tape(slots_, pulse_arguments(variant->outputs, state_count_));
+    variant->pulses = Tape(slots_, pulses_in(variant->outputs, state_count_));
     variant->integrates_exactly = integrates_exactly(variant->series, state_count_, moving_count_);
   }
   variant->register_count =

@@ -154,9 +154,13 @@ class CurveObserver final : public Component {
     const double finest = std::max({4 * resolution_at(start_), stride_, 1e-30});
     double length = std::min(std::max(window_, finest), longest);
     for (; !curve.fit(start_, length, patch_); length /= 4) {
-      if (length > finest && !curve.bounds(start_, length).empty()) continue;
-      // At a singularity, or where the curve is undefined, one value stands for a growing stretch.
-      patch_ = {.terms = {curve.value(start_ + length / 2)}, .unit = length, .limit = 1};
+      const Interval bounds = curve.bounds(start_, length);
+      if (length > finest && !bounds.empty() && bounds.magnitude() > 1e-140) continue;
+      // At a singularity, or where the curve is undefined or its square underflows, one value
+      // stands for a growing stretch.
+      const double middle = curve.value(start_ + length / 2);
+      const double value = std::isfinite(middle) ? middle : curve.value(start_);
+      patch_ = {.terms = {value}, .unit = length, .limit = 1};
       window_ = 2 * length;
       stride_ = length > finest ? 0 : 1.25 * length;
       return;

@@ -46,7 +46,8 @@ class Delay final : public SampledSource {
   }
 
   void predict(Kernel& kernel, Change change) override {
-    const bool starting = first_wave_ == 0 || first_wave_ == kernel.wave();
+    const bool starting = first_wave_ == 0 || (first_wave_ == kernel.wave() &&
+                                               kernel.value(source_.track()) != initial_);
     if (starting) begin(kernel);
     double lag = lag_input_.evaluate(kernel)[lag_input_.shape().tape().output(0)];
     if (lag < 0 && lag >= -resolution_at(kernel.time())) lag = 0;  // Round-off, where it vanishes.
@@ -130,24 +131,36 @@ class Delay final : public SampledSource {
     return history_.segment(std::clamp(history_.find(time), first, last)).value_at(time);
   }
 
+  // The lag may read a state that reads this curve in turn. So a piece may run ahead of the lag's
+  // segment, and is fitted again if the next segment proves it wrong.
   void follow_moving_lag(Kernel& kernel, Change change, bool starting) {
     Expansion lag(kernel, lag_input_);
     const Time now = kernel.time();
-    // The source's own steps are no news to a piece that reads only its past.
-    if (lag.end() <= now || (!starting && !reads_ahead_ && now < piece_end_ &&
-                             lag.end() == lag_end_ && lag.value(piece_end_) == last_lag_)) {
-      return;
-    }
-    double length = std::min(lag_, lag.end() - now);
+    const auto past = [&](double age) { return past_value(now + age + -lag.value(now + age)); };
+    const bool under_way = !starting && !reads_ahead_ && now < piece_end_;
+    if (under_way && still_fits(kernel, past, std::min(piece_end_, lag.end()) - now)) return;
+
+    double length = lag_;
     while (length > resolution_at(now) && !(lag.bounds(now, length).low >= length)) length /= 2;
-    reads_ahead_ = length <= resolution_at(now) && length < lag.end() - now;
+    reads_ahead_ = length <= resolution_at(now);
+    if (under_way && fitted_at_ == now) length = std::min(length, 0.8 * (piece_end_ - now));
     const Time limit = reads_ahead_ ? end_of_source(kernel) : now + length;
     if (reads_ahead_ && limit <= now) return;  // The source is about to publish.
-    const auto past = [&](double age) { return past_value(now + age + -lag.value(now + age)); };
-    publish_samples(kernel, past, std::min(limit, lag.end()), kernel.options().tolerance, change);
+    publish_samples(kernel, past, lag.end() > now ? std::min(limit, lag.end()) : limit,
+                    kernel.options().tolerance, change);
     piece_end_ = track_.segment.end;
-    lag_end_ = lag.end();
-    last_lag_ = lag.value(piece_end_);
+    fitted_at_ = now;
+  }
+
+  bool still_fits(const Kernel& kernel, const std::function<double(double)>& past,
+                  double length) const {
+    if (length <= 8 * resolution_at(kernel.time())) return true;
+    const Segment& piece = track_.segment;
+    return std::ranges::none_of(std::array{0.01, 0.3, 0.7, 0.99}, [&](double share) {
+      const double value = piece.value_at(kernel.time() + share * length);
+      return std::abs(value - past(share * length)) >
+             2 * piece.noise + kernel.options().tolerance.at(value);
+    });
   }
 
   /// Where the lag vanishes, the source's present segment is read. If the source reads this curve
@@ -167,10 +180,9 @@ class Delay final : public SampledSource {
   Subscription source_;
   History& history_;
   Row<double> terms_{};
-  Time start_, piece_end_, lag_end_;
+  Time start_, piece_end_, fitted_at_;
   double initial_ = 0;
   double lag_ = 0;
-  double last_lag_ = 0;  ///< At the end of the piece.
   std::uint64_t first_wave_ = 0;
   std::uint64_t wave_ = 0;  ///< In which it last read ahead, `rounds_` times.
   int rounds_ = 0;

@@ -1,3 +1,4 @@
+#include <saltus/core/mode.hpp>
 #include <saltus/frontend/language/bodies/bodies.hpp>
 #include <saltus/frontend/language/processes/processes.hpp>
 #include <saltus/frontend/language/values/evaluate.hpp>
@@ -70,10 +71,12 @@ Value Names::define(Element& element) {
     case Symbol::Kind::resource:
     case Symbol::Kind::store: return define_facility(element, translator_);
     case Symbol::Kind::body: return define_body(element, translator_);
-    case Symbol::Kind::state:
+    case Symbol::Kind::state: return {translator_.model.state(element.name())};
     case Symbol::Kind::mode: break;
   }
-  return {translator_.model.state(element.name()), {}, element.mode};
+  std::vector<std::string> arms;
+  for (const syntax::Arm& arm : element.mode->arms) arms.emplace_back(arm.name);
+  return {Mode(translator_.model, element.name(), std::move(arms)).variable(), {}, element.mode};
 }
 
 const Table& Names::table(Function& function) {

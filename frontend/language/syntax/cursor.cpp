@@ -96,8 +96,12 @@ void Cursor::unexpected(std::string_view wanted) const {
   if (token.span == "=" && wanted != "':='") hint = "; to compare, write '=='";
   if (token.span == ":=" && wanted == "'='") hint = "; ':=' changes a state, and '=' defines";
   if (token.span == "'") hint = "; a derivative stands only on the left, as in x' = v";
+  if (token.span == "'" && !after_value) hint = "; text takes double quotes";
+  if (token.span == "(" && after_value) hint = "; to multiply, write '*'";
+  if (token.span == ":" && wanted == "'{'") hint = "; a block stands in braces";
+  if (token.kind == Kind::number && previous == ",") hint = "; decimals take a point, as in 1.5";
   if (after_value && previous.data() + previous.size() == token.span.data() &&
-      (token.kind == Kind::name || token.span == "t" || token.span == "(")) {
+      (token.kind == Kind::name || token.span == "t")) {
     hint = "; to multiply, write '*'";
   }
   refuse(token.span, "expected {}, but found '{}'{}", wanted, token.span, hint);

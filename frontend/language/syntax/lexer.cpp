@@ -15,13 +15,38 @@ constexpr std::string_view singles = "+-*/^<>=()[]{},;:.'@";
 
 /// What other languages and word processors write, and what we write instead.
 constexpr std::pair<std::string_view, std::string_view> foreign_spellings[] = {
-    {"&&", "'and'"},        {"||", "'or'"},     {"**", "'^'"},       {"//", "'#'"},
-    {"/*", "'#'"},          {"<>", "'!='"},     {"~=", "'!='"},      {"*=", "'x := x * y'"},
-    {"/=", "'x := x / y'"}, {"!", "'not'"},     {"&", "'and'"},      {"|", "'or', or 'abs(x)'"},
-    {"%", "'mod(a, b)'"},   {"−", "'-'"},       {"–", "'-'"},        {"×", "'*'"},
-    {"·", "'*'"},           {"÷", "'/'"},       {"≤", "'<='"},       {"≥", "'>='"},
-    {"≠", "'!='"},          {"→", "'->'"},      {"²", "'^2'"},       {"³", "'^3'"},
-    {"’", "a plain '"},     {"′", "a plain '"}, {"“", "a plain \""}, {"”", "a plain \""}};
+    {"&&", "'and'"},
+    {"||", "'or'"},
+    {"**", "'^'"},
+    {"//", "'#'"},
+    {"/*", "'#'"},
+    {"<>", "'!='"},
+    {"~=", "'!='"},
+    {"*=", "'x := x * y'"},
+    {"/=", "'x := x / y'"},
+    {"!", "'not'"},
+    {"&", "'and'"},
+    {"|", "'or', or 'abs(x)'"},
+    {"%", "'mod(a, b)'"},
+    {"−", "'-'"},
+    {"–", "'-'"},
+    {"×", "'*'"},
+    {"·", "'*'"},
+    {"÷", "'/'"},
+    {"≤", "'<='"},
+    {"≥", "'>='"},
+    {"≠", "'!='"},
+    {"→", "'->'"},
+    {"²", "'^2'"},
+    {"³", "'^3'"},
+    {"’", "a plain '"},
+    {"′", "a plain '"},
+    {"“", "a plain \""},
+    {"”", "a plain \""},
+    {"?", "'if c then a else b'"},
+    {"=>", "'>='"},
+    {"=<", "'<='"},
+    {"++", "'+= 1'"}};
 
 /// The blocks of Unicode that hold punctuation and symbols. Whatever else is past ASCII counts as
 /// a letter, which takes in every script, with its accents and subscripts.

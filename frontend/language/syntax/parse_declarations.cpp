@@ -214,12 +214,20 @@ constexpr Rule<Declaration> rules[] = {
 [[gnu::noinline]] void parse_without_keyword(Cursor& cursor, Declaration& declaration) {
   const Span word = declaration.keyword;
   const Span next = is_word(word) ? cursor.after_target().span : Span{};
-  if (next == "'") {
+  if (next == "'" && cursor.at(".", 1)) {
+    refuse(word, "a member of '{}' takes no derivative; only a state does", word);
+  } else if (next == "'") {
     declaration.form = parse_derivative(cursor);
   } else if (next == "=") {
     refuse(word, "'{}' needs 'param', 'state' or 'let' before it, or a ' after it", word);
   } else if (next == ":=" || next == "+=" || next == "-=") {
     refuse(next, "'{}' stands only in a block, as in: at 0 {{ ... }}", next);
+  } else if (next == "/" && cursor.at("dt", 2)) {
+    refuse(word, "a derivative is written {}' = ...",
+           word.substr(word.size() > 1 && word[0] == 'd' ? 1 : 0));
+  } else if (word == "var" || word == "const" || word == "parameter") {
+    refuse(word, "'{}' is not part of the language; write '{}'", word,
+           word == "var" ? "state" : "param");
   } else if (is_statement_keyword(word)) {
     refuse(word, "'{}' stands only in a block, as in: at 0 {{ ... }}", word);
   } else {

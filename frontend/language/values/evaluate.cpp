@@ -284,8 +284,11 @@ void refuse_unknown_name(const Term& term, const Context& context) {
     known.push_back(local->name);
   }
   known.emplace_back("pi");
-  refuse(name, "unknown name '{}'{}", name,
-         name == "time" ? "; the clock is 't'" : did_you_mean(name, known));
+  std::string hint = did_you_mean(name, known);
+  if (name == "time") hint = "; the clock is 't'";
+  if (name == "e") hint = "; for a power of Euler's number, write exp(x)";
+  if (hint.empty()) hint = "; declare it with 'state', 'param' or 'let'";
+  refuse(name, "unknown name '{}'{}", name, hint);
 }
 
 }  // namespace saltus::language
