@@ -70,7 +70,9 @@ LoadedModel load_model_text(std::string_view text, const Overrides& overrides,
 }
 
 LoadedModel load_model(const std::filesystem::path& path, const Overrides& overrides) {
-  return load_model_text(language::read_model_file(path), overrides, path);
+  const std::string text = language::read_model_file(path);
+  if (text.empty()) throw ModelError(path.string() + ": the file is empty");
+  return load_model_text(text, overrides, path);
 }
 
 }  // namespace saltus
