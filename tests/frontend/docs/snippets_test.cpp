@@ -50,7 +50,7 @@ TEST(Snippets, TheFirstBounceIsTheLoudest) {
 
 TEST(Snippets, ACustomerGivesTheDeskBack) {
   Model model;
-  const Resource desk(model, "desk", 2);
+  const Resource desk(model, "desk", 2, Order::lowest);
   const Variable served = model.state("served");
   every(model, 1.0, starting(customer, desk, served));
   Simulation simulation(model);

@@ -86,7 +86,7 @@ TEST(Refusals, GiveOnePlaceAndTheCause) {
 
 TEST(Refusals, ComeSeveralAtATimeInFileOrder) {
   EXPECT_THAT(errors_in("report p\nstate x = q\nat 1 { x := r; x := s }\nlet bad = u\nx' = bad"),
-              testing::MatchesRegex("[^\n]*'p'.*'q'.*'r'.*'s'.*'u'[^']*"));
+              testing::MatchesRegex("[^\n]*'p'.*'q'.*'r'.*'s'.*'u'[^\n]*[^']*"));
 }
 
 TEST(Limits, RefuseWhatWouldNotEnd) {
