@@ -22,7 +22,7 @@ Scheduler::~Scheduler() {
   // NOLINTNEXTLINE(modernize-loop-convert): a destructor in a frame may start another process.
   for (std::size_t index = 0; index < actors_.size(); ++index) {
     vacancies_.clear();
-    if (actors_[index] != nullptr) actors_[index]->discard();
+    while (actors_[index] != nullptr) actors_[index]->discard();
   }
 }
 

@@ -174,6 +174,43 @@ Process bare_condition(Run& run, Diary* diary, Store<bool> flags) {
   if (co_await run[flags].take()) diary->write(run, "yes");
 }
 
+TEST(Process, StartedByADestructorAsTheRunEndsIsFreedToo) {
+  struct Will {
+    ~Will() {
+      start(
+          run, [](saltus::Run& /*run*/, std::shared_ptr<int> /*kept*/) -> Process { co_return; },
+          estate);
+    }
+    saltus::Run& run;
+    std::shared_ptr<int> estate;
+  };
+  const auto estate = std::make_shared<int>();
+  {
+    const Model model;
+    Simulation simulation(model);
+    start(simulation, [&](auto& run) -> Process {
+      const Will will{run, estate};
+      co_await after(10);
+    });
+    simulation.run_until(1);
+    EXPECT_EQ(estate.use_count(), 2);
+  }
+  EXPECT_EQ(estate.use_count(), 1);
+}
+
+TEST(Process, AnOldIdNeverNamesALaterProcess) {
+  Diary diary;
+  const Model model;
+  Simulation simulation(model);
+  const ProcessId first = start(simulation, nap, &diary, "first", 1);
+  simulation.run();
+  EXPECT_FALSE(is_alive(simulation, ProcessId{}));
+  start(simulation, nap, &diary, "second", 1);
+  EXPECT_FALSE(interrupt(simulation, first));
+  simulation.run();
+  EXPECT_THAT(diary, ElementsAre("first@1", "second@2"));
+}
+
 TEST(Process, ThatTheCompilerGetsWrongIsRefusedAndNeverSkipped) {
   Diary diary;
   Model model;
