@@ -27,9 +27,11 @@ class CompareCommand {
     const std::string json = comparison_json(origin_, comparison);
     if (folder_) {
       write_csv(*table_, comparison);
+      folder_->open("report.html").write(page_of(comparison));
       folder_->open("summary.json").write(json);
     }
     publish(arguments_.json ? json : comparison_text(origin_.model, comparison));
+    console_.out << report_line(arguments_) << std::flush;
     return exit_for(comparison.status, comparison.next_event().results.error);
   }
 
@@ -68,6 +70,11 @@ class CompareCommand {
       return !console_.is_interrupted();
     };
     return saltus::compare_slices(job_.loaded.model, job_.experiment, slicing);
+  }
+
+  std::string page_of(const Comparison& comparison) const {
+    return comparison_page(job_.loaded.model, comparison, presentation_of(job_.loaded, arguments_),
+                           [this](const Progress&) { return !console_.is_interrupted(); });
   }
 
   /// The files come first, as a closed pipe ends the program; if they fail, the text is shown.

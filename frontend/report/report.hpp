@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <saltus/core/comparison/comparison.hpp>
 #include <saltus/frontend/report/summary_json.hpp>
 
 // report.html: results for a person, as one file that works offline.
@@ -32,5 +33,11 @@ Reported run_with_report(const Model& model, const Experiment& experiment,
 /// all, it does so before the run.
 Results write_report(const std::filesystem::path& path, const Model& model,
                      const Experiment& experiment, const Presentation& presentation = {});
+
+/// To draw them, it runs the first replication again by next event and by up to three slices.
+/// `progress` may cut that short, as a listener's does.
+std::string comparison_page(const Model& model, const Comparison& comparison,
+                            const Presentation& presentation = {},
+                            const std::function<bool(const Progress&)>& progress = {});
 
 }  // namespace saltus

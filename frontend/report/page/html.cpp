@@ -53,21 +53,25 @@ class Writer {
           json_list(first(section.blocks, allowed(blocks_in_a_section)),
                     [this](const Block& block) { return std::visit(*this, block); }));
     };
-    return fmt::format(R"({{"title":{},"headline":{},"problem":{},"firings":{},"sections":{}}})",
+    return fmt::format(R"({{"title":{},"headline":{},"finding":{},)"
+                       R"("problem":{},"firings":{},"sections":{}}})",
                        json_text(page_.title), json_text(page_.headline),
-                       json_text(page_.problem, 5000),
+                       json_text(page_.finding, 1000), json_text(page_.problem, 5000),
                        json_list(first(page_.firings, labels_shown), label_json),
                        json_list(page_.sections, section_json));
   }
 
   std::string operator()(const Chart& chart) const {
     const auto series_json = [this](const Series& series) {
-      constexpr std::array styles{"line", "faint", "points", "path", "band", "estimates", "bars"};
+      constexpr std::array styles{"line", "faint", "rule",      "points",
+                                  "path", "band",  "estimates", "bars"};
       Sketch rows = series.rows;
       rows.thin(series_rows_);
-      return fmt::format(R"({{"name":{},"style":"{}","ink":{},"isEnvelope":{},"columns":{}}})",
+      return fmt::format(R"({{"name":{},"style":"{}","ink":{},"isEnvelope":{},)"
+                         R"("labels":{},"columns":{}}})",
                          json_text(series.name), styles.at(static_cast<std::size_t>(series.style)),
-                         series.ink, rows.is_envelope(), columns(rows, series_rows_));
+                         series.ink, rows.is_envelope(), texts(series.labels),
+                         columns(rows, series_rows_));
     };
     return fmt::format(
         R"({{"kind":"chart","title":{},"note":{},"x":{},"y":{},"isOverTime":{},"series":{}}})",

@@ -13,17 +13,19 @@ struct Series {
   enum class Style : std::uint8_t {
     line,       ///< x, y
     faint,      ///< x, y
+    rule,       ///< x, y
     points,     ///< x, y
     path,       ///< time, x, y
     band,       ///< x, middle, low, high
-    estimates,  ///< x, y, low, high
+    estimates,  ///< x, y, and perhaps low and high
     bars        ///< left, right, height
   };
 
   std::string name;
   Style style;
   Sketch rows;
-  std::size_t ink = 0;  ///< Picks a colour, and with it a pattern.
+  std::size_t ink = 0;              ///< Picks a colour, and with it a shape.
+  std::vector<std::string> labels;  ///< Of the first rows.
 };
 
 struct Scale {
@@ -73,6 +75,7 @@ struct Section {
 struct Page {
   std::string title;
   std::string headline;
+  std::string finding;  ///< What to take away, in a sentence.
   std::string problem;  ///< Why the run failed, if it did.
   std::vector<Named<Sketch>> firings;
   std::vector<Section> sections;  ///< One without blocks is left out.

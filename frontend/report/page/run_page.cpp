@@ -189,6 +189,7 @@ std::string RunPage::html(const Results& results) const {
 
   return to_html({title_of(presentation_),
                   headline(experiment_, results),
+                  "",
                   results.error ? results.error->what() : "",
                   firings_of(first_),
                   {reports, animation, curves(results), distributions(results), queues, events,

@@ -1,3 +1,4 @@
+#include <saltus/frontend/report/recording/reach.hpp>
 #include <saltus/frontend/report/recording/tracer.hpp>
 
 namespace saltus::page {
@@ -11,8 +12,8 @@ constexpr double tolerance = 5e-4;
 constexpr int most_splits_in_a_piece = 64;
 constexpr int deepest_split = 20;
 constexpr std::size_t most_inputs_to_cut_at = 8;
-/// Of inputs, by one tracer: some seconds' work.
-constexpr std::uint64_t most_readings = 200'000'000;
+/// Of inputs, by one tracer: some seconds' work. Hearing of a change costs as much as ten.
+constexpr std::uint64_t most_readings = 400'000'000, readings_in_a_change = 10;
 constexpr double samples_across = 2000;
 
 }  // namespace
@@ -55,7 +56,7 @@ void Tracer::copy_segments() {
     is_level_ &= input.segment.is_constant();
     is_exact_ &= input.segment.form == Segment::Form::polynomial;
   }
-  readings_ += inputs_.size();
+  readings_ += inputs_.size() + readings_in_a_change;
 }
 
 // What lasts only between the events of one instant is not drawn.
@@ -91,44 +92,53 @@ void Tracer::draw_curved(double length) {
     const int pieces = static_cast<int>(std::ceil(share));
     for (int piece = 1; piece <= pieces; ++piece) {
       const Place right = place_at(piece == pieces ? cut : from + (cut - from) * piece / pieces);
-      splits_left_ = static_cast<int>(most_splits_in_a_piece * share / pieces);
-      if (!is_plain_ || !is_exact_) splits_left_ += 2;
-      refine(left, right, deepest_split);
-      put(right.point);
+      const auto splits = static_cast<int>(most_splits_in_a_piece * share / pieces);
+      draw_piece(left, right, is_plain_ && is_exact_ ? splits : splits + 2);
       left = right;
     }
   }
 }
 
-/// Puts points strictly between the two.
-void Tracer::refine(const Place& left, const Place& right, int depth) {
-  if (depth == 0 || splits_left_ <= 0 || readings_ >= most_readings) return;
-  const Place middle = place_at((left.age + right.age) / 2);
-  if (!needs_more(left, middle, right)) return;
-  --splits_left_;
-  refine(left, middle, depth - 1);
-  put(middle.point);
-  refine(middle, right, depth - 1);
+// The worst gap is halved first, so that the splits go where they show.
+void Tracer::draw_piece(const Place& left, const Place& right, int splits) {
+  if (splits == 0 || readings_ >= most_readings) return put(right.point);
+  gaps_.assign(1, gap_between(left, right, 0));
+  for (; splits > 0; --splits) {
+    const auto worst =
+        std::ranges::max_element(gaps_, {}, [this](const Gap& gap) { return fault_of(gap); });
+    if (fault_of(*worst) <= 1) break;
+    const Gap whole = *worst;
+    *worst = gap_between(whole.middle, whole.right, whole.depth + 1);
+    gaps_.insert(worst, gap_between(whole.left, whole.middle, whole.depth + 1));
+  }
+  for (const Gap& gap : gaps_) put(gap.right.point);
 }
 
 // Intervals show a pulse that lies between the three points.
-bool Tracer::needs_more(const Place& left, const Place& middle, const Place& right) {
+Tracer::Gap Tracer::gap_between(const Place& left, const Place& right, int depth) {
+  Gap gap{left, place_at((left.age + right.age) / 2), right, depth};
   const Input* next = inputs_.data();
-  for (std::size_t i = 0; i < formulas_.size(); ++i) {
+  for (std::size_t i = 0; i < formulas_.size() && depth < deepest_split; ++i) {
     const double a = left.point[i + 1];
     const double b = right.point[i + 1];
-    if (std::isnan(a) != std::isnan(b)) return true;
-    const double low = std::min(a, b);
-    const double high = std::max(a, b);
-    const double range = std::max(seen_[i].high, high) - std::min(seen_[i].low, low);
-    const double slack = tolerance * range + 1e-12 * std::abs(a);
-    if (std::abs(middle.point[i + 1] - (a + b) / 2) > slack) return true;
-    if (is_plain_ && is_exact_) continue;
-    const auto reach = formulas_[i].evaluate<Interval>(
-        [&](Variable /*input*/) { return bounds_of(*next++, left.age, right.age); });
-    if (reach.low < low - slack || reach.high > high + slack) return true;
+    double stray = std::abs(gap.middle.point[i + 1] - (a + b) / 2);
+    if (!is_plain_ || !is_exact_) {
+      const auto reach = formulas_[i].evaluate<Reach>(
+          [&](Variable /*input*/) { return bounds_of(*next++, left.age, right.age); });
+      stray = std::max({stray, std::min(a, b) - reach.low, reach.high - std::max(a, b)});
+    }
+    if (stray > 1e-12 * std::abs(a)) gap.strays[i] = stray;
+    if (std::isnan(a) != std::isnan(b)) gap.strays[i] = infinity;
   }
-  return false;
+  return gap;
+}
+
+/// As a multiple of what is allowed.
+double Tracer::fault_of(const Gap& gap) const {
+  const auto of = [&](std::size_t i) {
+    return gap.strays[i] / std::max(tolerance * (seen_[i].high - seen_[i].low), 1e-290);
+  };
+  return std::max(of(0), of(1));
 }
 
 Interval Tracer::bounds_of(const Input& input, double from, double to) const {
@@ -149,20 +159,18 @@ Tracer::Place Tracer::place_at(double age) {
   Place place{age, {std::min(time.rounded, run().now())}};
   const Input* next = inputs_.data();
   for (std::size_t i = 0; i < formulas_.size(); ++i) {
-    place.point[i + 1] =
+    const double value =
         formulas_[i].evaluate([&](Variable /*input*/) { return next++->segment.value_at(time); });
+    place.point[i + 1] = std::isfinite(value) ? value : not_a_number;
+    if (std::isfinite(value)) {
+      seen_[i] = {std::min(seen_[i].low, value), std::max(seen_[i].high, value)};
+    }
   }
   readings_ += inputs_.size();
   return place;
 }
 
-void Tracer::put(Point point) {
-  for (std::size_t i = 0; i < formulas_.size(); ++i) {
-    double& value = point[i + 1];
-    if (!std::isfinite(value)) value = not_a_number;
-    if (value < seen_[i].low) seen_[i].low = value;
-    if (value > seen_[i].high) seen_[i].high = value;
-  }
+void Tracer::put(const Point& point) {
   trace_.rows.extend(std::span(point).first(1 + formulas_.size()));
 }
 

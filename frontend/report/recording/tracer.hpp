@@ -39,14 +39,22 @@ class Tracer final : public Watcher {
     Point point;
   };
 
+  /// A straight line that stands for the curves.
+  struct Gap {
+    Place left, middle, right;
+    int depth;
+    std::array<double, 2> strays{};  ///< How far each curve may be from it.
+  };
+
   void copy_segments();
   void draw_until_now();
   void draw_curved(double length);
-  void refine(const Place& left, const Place& right, int depth);
-  bool needs_more(const Place& left, const Place& middle, const Place& right);
+  void draw_piece(const Place& left, const Place& right, int splits);
+  Gap gap_between(const Place& left, const Place& right, int depth);
+  double fault_of(const Gap& gap) const;
   Interval bounds_of(const Input& input, double from, double to) const;
   Place place_at(double age);
-  void put(Point point);
+  void put(const Point& point);
 
   std::vector<Formula> formulas_;
   std::vector<Input> inputs_;  ///< Of each formula in turn.
@@ -59,7 +67,7 @@ class Tracer final : public Watcher {
   bool is_exact_ = false;  ///< or all polynomials.
   std::array<Interval, 2> seen_{Interval(infinity, -infinity), Interval(infinity, -infinity)};
   std::vector<double> cuts_;
-  int splits_left_ = 0;
+  std::vector<Gap> gaps_;
   std::uint64_t readings_ = 0;
 };
 

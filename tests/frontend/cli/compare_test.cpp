@@ -57,7 +57,8 @@ TEST_F(Compare, WritesARowForEachSliceAndGivesTheCauseOfAFailure) {
                           MatchesRegex("time slicing,0.5,16,[^,]+,1,0,0,2.5,0,0,,0,,")));
   EXPECT_THAT(out, HasSubstr("failed: the check 'level < 3.5' fails"));
   EXPECT_THAT(out, HasSubstr("20% in 'level'"));
-  EXPECT_THAT(out, MatchesRegex(".*\nA slice of 0.5 is the first to come within 1%[^\n]*\n"));
+  EXPECT_THAT(out, MatchesRegex(".*\nA slice of 0.5 is the first to come within 1%[^\n]*\n"
+                                "\nOpen the report: [^\n]*report.html\n"));
 }
 
 TEST_F(Compare, TakesTheAccuracyAsAShareOrAPercentage) {

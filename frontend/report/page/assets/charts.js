@@ -27,6 +27,9 @@ function datasetsOf(series) {
   const [first, second, third, fourth] = columns;
   switch (series.style) {
     case 'line': return [line(first, second)];
+    case 'rule':
+      return [line(first, second, {borderWidth: 1.5, borderDash: [6, 4], hasBadges: false,
+                                   pointStyle: 'line', rotation: first[0] === first[1] ? 90 : 0})];
     case 'points': return [line(first, second, dots(first.length > 500 ? 1 : 2.5))];
     case 'path': return [line(second, third, series.isEnvelope ? dots(0.7) : {borderWidth: 1.5})];
     case 'band': return [line(first, second, {borderWidth: 2.5}), ...band(first, third, fourth)];
@@ -103,6 +106,17 @@ const badges = {
   },
 };
 
+const pointLabels = {
+  id: 'pointLabels',
+  afterDatasetDraw({ctx, data}, {index, meta}) {
+    ctx.save();
+    Object.assign(ctx, {fillStyle: theme('--text'), font: '12px system-ui, sans-serif'});
+    data.datasets[index].series?.labels
+      .forEach((label, i) => ctx.fillText(label, meta.data[i].x + 7, meta.data[i].y - 5));
+    ctx.restore();
+  },
+};
+
 function pluginOptionsOf(block) {
   const text = (value, scale) => numberText(value, 7, Math.min(Math.abs(value), scale.max - scale.min));
   return {
@@ -145,7 +159,7 @@ function chartCard(block, page) {
       options: {animation: false, maintainAspectRatio: false,
                 interaction: {mode: 'nearest', axis: 'xy', intersect: false},
                 scales: scalesOf(block, firings, height), plugins: pluginOptionsOf(block)},
-      plugins: [eventRules, badges],
+      plugins: [eventRules, badges, pointLabels],
     });
     if (block.isOverTime) allowZoom(chart, frame, page);
   });

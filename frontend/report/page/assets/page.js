@@ -14,6 +14,7 @@ function render() {
     element('div', {className: 'blocks'}, blocks.map(block => cardMakers[block.kind](block, page))));
   document.querySelector('main').replaceChildren(element('div', {},
     element('header', {}, element('h1', {}, report.title), element('p', {}, report.headline)),
+    report.finding && card('finding', '', report.finding),
     report.problem && card('problem', '', element('strong', {}, 'Failed: '), report.problem),
     report.sections.filter(section => section.blocks.length).map(sectionOf)));
   page.afterLayout.forEach(step => step());
