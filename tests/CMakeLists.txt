@@ -23,8 +23,6 @@ if(TARGET saltus)
   find_package(nlohmann_json REQUIRED CONFIG)
   target_link_libraries(frontend_tests PRIVATE nlohmann_json::nlohmann_json)
   add_dependencies(frontend_tests saltus)
-  set_source_files_properties(frontend/cli/program_test.cpp PROPERTIES
-    COMPILE_DEFINITIONS SALTUS_PROGRAM="$<TARGET_FILE:saltus>")
   set_source_files_properties(frontend/report/browser_test.cpp PROPERTIES
     COMPILE_DEFINITIONS SALTUS_PROBE="${CMAKE_CURRENT_SOURCE_DIR}/frontend/report/probe.js")
   set_source_files_properties(frontend/cli/compare_test.cpp PROPERTIES

@@ -151,7 +151,8 @@ class Declarations {
     add_text("--frames", "N", "Give bodies.xyz N equal intervals",
              [&frames = arguments_.frames](const std::string& text) {
                frames = to_count("--frames", text);
-             });
+             })
+        ->needs("--out");
     command_
         .add_flag("--collisions", arguments_.collisions, "Write every collision to collisions.csv")
         ->group(group_)

@@ -37,12 +37,14 @@ class SweepCommand {
         folder_ || arguments_.json ? sweep_json(origin, job_.experiment, sweep_, results) : "";
     // The files come first, as a closed pipe ends the program; if they fail, the table is shown.
     try {
-      if (folder_) folder_->finish(results, {{"summary.json", json}});
+      if (folder_)
+        folder_->finish(results, {{"report.html", page_of(results)}, {"summary.json", json}});
     } catch (const OutputError&) {
       console_.out << (arguments_.json ? json : text_of(results));
       throw;
     }
-    console_.out << (arguments_.json ? json : text_of(results)) << std::flush;
+    console_.out << (arguments_.json ? json : text_of(results)) << report_line(arguments_)
+                 << std::flush;
     return conclude(results);
   }
 
@@ -58,6 +60,10 @@ class SweepCommand {
                        if (folder_) folder_->show(so_far);
                        return !console_.is_interrupted();
                      });
+  }
+
+  std::string page_of(const SweepResults& results) const {
+    return sweep_page(job_.experiment, results, presentation_of(job_.loaded, arguments_));
   }
 
   std::string text_of(const SweepResults& results) const {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <saltus/core/comparison/comparison.hpp>
+#include <saltus/core/sweeps/results.hpp>
 #include <saltus/frontend/report/summary_json.hpp>
 
 // report.html: results for a person, as one file that works offline.
@@ -39,5 +40,8 @@ Results write_report(const std::filesystem::path& path, const Model& model,
 std::string comparison_page(const Model& model, const Comparison& comparison,
                             const Presentation& presentation = {},
                             const std::function<bool(const Progress&)>& progress = {});
+
+std::string sweep_page(const Experiment& experiment, const SweepResults& results,
+                       const Presentation& presentation = {});
 
 }  // namespace saltus

@@ -77,7 +77,7 @@ Section cost_section(const Comparison& comparison) {
 
 /// A chart for each curve, with a line for each side.
 Section curve_section(const Model& model, const Plots& plots, const Sides& sides) {
-  Section section{"Curves", plots.note + "The events marked are those of next event."};
+  Section section{"Curves", plots.note};
   for (std::size_t plot = 0; !sides.empty() && plot < sides[0].thing->traces.size(); ++plot) {
     for (std::size_t curve = 0; curve < plots.all[plot].curves.size(); ++curve) {
       const std::span<const Trace> exact(&sides[0].thing->traces[plot][curve], 1);
@@ -119,18 +119,19 @@ std::string page_of(const Model& model, const Comparison& comparison,
   const std::optional<RunError>& error = comparison.next_event().results.error;
   Section animation = animation_section(sides);
   Section curves = curve_section(model, plots, sides);
+  const auto firings = sides.empty() ? std::vector<Named<Sketch>>() : firings_of(recordings[0]);
+  if (!firings.empty()) curves.note += "The events marked are those of next event. ";
   if (comparison.experiment.replications > 1) {
     animation.note = "Of the first replication.";
-    curves.note += " All are of the first replication.";
+    curves.note += "All are of the first replication.";
   }
-  return to_html(
-      {.title = title_of(presentation),
-       .headline = headline(comparison),
-       .finding = error ? "" : comparison.verdict(),
-       .problem = error ? error->what() : "",
-       .firings = sides.empty() ? std::vector<Named<Sketch>>() : firings_of(recordings[0]),
-       .sections = {cost_section(comparison), animation, curves,
-                    model_section(comparison.experiment, presentation)}});
+  return to_html({.title = title_of(presentation),
+                  .headline = headline(comparison),
+                  .finding = error ? "" : comparison.verdict(),
+                  .problem = error ? error->what() : "",
+                  .firings = firings,
+                  .sections = {cost_section(comparison), animation, curves,
+                               model_section(comparison.experiment, presentation)}});
 }
 
 }  // namespace

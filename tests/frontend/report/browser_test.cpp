@@ -107,5 +107,12 @@ TEST_F(Browser, PlaysAComparisonSideBySideInTheDarkOnAPhone) {
   EXPECT_EQ(seen["moved"], Json::array({true, true, true}));
 }
 
+TEST_F(Browser, DrawsASweepAsLinesOrAsAHeatMap) {
+  const Json lines = open({"sweep", "--vary=g=1,2", "--vary=wind=1:7:1", "--baseline=first"});
+  EXPECT_EQ(lines["charts"].size(), 2 + 2);
+  EXPECT_THAT(lines["charts"].get<std::vector<int>>(), Each(Gt(200)));
+  EXPECT_EQ(open({"sweep", "--vary=g=1:8:1", "--vary=wind=1:7:1"})["heatCells"], 2 * 8 * 7);
+}
+
 }  // namespace
 }  // namespace saltus

@@ -146,7 +146,7 @@ TEST(Page, PicksChartsWhereTheModelHasNoPlot) {
                                 "chart");
   ASSERT_EQ(charts.size(), 3);
   EXPECT_EQ(charts[0]["title"], "x[1], x[2], x[3]");
-  EXPECT_EQ(charts[1]["y"]["levels"], Json::array({"on", "off"}));
+  EXPECT_EQ(charts[1]["title"], "lamp");
   EXPECT_EQ(charts[2]["title"], "desk.queue");
 }
 
@@ -218,6 +218,30 @@ TEST(Page, IsTheSameOnAnyThreadsAndGivesTheCommand) {
   EXPECT_TRUE(scratch.read("1/report.html") == scratch.read("2/report.html"));
   EXPECT_EQ(blocks_of(data_of(scratch.read("1/report.html")), "listing")[0]["text"],
             "saltus run " + scratch.path("m.sal") + " --until=3 --set 'a=1 / 2' --replications 30");
+}
+
+TEST(Page, LaysOutASweepAsLinesOrAsAHeatMap) {
+  const test::Scratch scratch;
+  scratch.write("m.sal", "param a = 1, b = 1\ncheck a + b != 12\nreport sum = a + 100 * b");
+  const auto sweep = [&](const char* first, const char* second) {
+    std::ostringstream output;
+    const std::vector<std::string> words{
+        "sweep", scratch.path("m.sal"), "--vary", first, "--vary", second,
+        "--out", scratch.path("out")};
+    cli::run_command(words, {output, output});
+    return data_of(scratch.read("out/report.html"));
+  };
+  const Json lines = sweep("b=2,1", "a=3,10,1");
+  EXPECT_THAT(lines["problem"].get<std::string>(), HasSubstr("With b=2, a=10"));
+  const Json series = blocks_of(lines, "chart")[0]["series"];
+  EXPECT_EQ(series[1]["name"], "b = 2");
+  EXPECT_THAT(column_of(series[1], 0), ElementsAre(1, 3, 10));
+  EXPECT_THAT(column_of(series[0], 1), ElementsAre(101, 103, 110));
+  EXPECT_THAT(column_of(series[1], 1), ElementsAre(201, 203, testing::IsNan()));
+
+  const Json map = blocks_of(sweep("a=1:8:1", "b=1:7:1"), "heatMap")[0];
+  EXPECT_EQ(map["across"], "a");
+  EXPECT_EQ(map["values"]["offsets"][2 * 8 + 4], 305);
 }
 
 TEST(Page, IsWrittenFromCppInOneCall) {
