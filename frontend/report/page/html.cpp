@@ -63,8 +63,8 @@ class Writer {
 
   std::string operator()(const Chart& chart) const {
     const auto series_json = [this](const Series& series) {
-      constexpr std::array styles{"line", "faint", "rule",      "points",
-                                  "path", "band",  "estimates", "bars"};
+      constexpr std::array styles{"line",    "faint", "rule",      "points", "path",
+                                  "opening", "band",  "estimates", "bars"};
       Sketch rows = series.rows;
       rows.thin(series_rows_);
       return fmt::format(R"({{"name":{},"style":"{}","ink":{},"isEnvelope":{},)"
@@ -90,13 +90,18 @@ class Writer {
     const std::size_t sides = animation.sides.size();
     const auto side_json = [&](const Named<const Recording*>& side) {
       const Recording& run = *side.thing;
+      const auto is_cut = [](const Named<Trace>& point) { return point.thing.rows.is_envelope(); };
       const auto point_json = [&](const Named<Trace>& point) {
         const std::size_t rows = allowed(rows_in_all_points) / sides / run.points.size();
         return fmt::format(R"({{"name":{},"columns":{}}})", json_text(point.name),
-                           columns(point.thing.rows, rows));
+                           columns(is_cut(point) ? point.thing.opening : point.thing.rows, rows));
       };
-      return fmt::format(R"({{"name":{},"from":{},"to":{},"points":{},"film":{}}})",
-                         json_text(side.name), json_number(run.from), json_number(run.to),
+      double to = run.to;
+      for (const Named<Trace>& point : run.points) {
+        if (is_cut(point)) to = std::min(to, point.thing.opening.column(0).back());
+      }
+      return fmt::format(R"({{"name":{},"from":{},"to":{},"isCut":{},"points":{},"film":{}}})",
+                         json_text(side.name), json_number(run.from), json_number(to), to < run.to,
                          json_list(run.points, point_json),
                          film_json(run.film, allowed(numbers_in_all_films) / sides));
     };

@@ -16,6 +16,7 @@ struct Series {
     rule,       ///< x, y
     points,     ///< x, y
     path,       ///< time, x, y
+    opening,    ///< time, x, y
     band,       ///< x, middle, low, high
     estimates,  ///< x, y, and perhaps low and high
     bars        ///< left, right, height

@@ -134,6 +134,9 @@ void add_trace(Chart& chart, std::string name, const Trace& trace, std::size_t i
     chart.note += fmt::format("From t = {}, {} was too costly to follow, and is sampled. ",
                               number_text(trace.sampled_from, 6), name);
   }
+  if (!chart.is_over_time && trace.rows.is_envelope()) {
+    chart.series.push_back({name, Series::Style::opening, trace.opening, ink});
+  }
   chart.series.push_back({std::move(name),
                           chart.is_over_time ? Series::Style::line : Series::Style::path,
                           trace.rows, ink});

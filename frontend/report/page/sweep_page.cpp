@@ -101,8 +101,9 @@ class GridCharts {
                     Sketch(3), line};
       for (const std::size_t k : across.order) {
         const Estimate at = estimate_at(layer.first_cell + k * across.stride, estimates, report);
-        series.rows.add({across.axis->values[k], at.value, at.low, at.high});
-        if (at.high > at.low) chart.note = "Bands are 95% confidence intervals.";
+        series.rows.add(
+            {across.axis->values[k], at.value, at.value - at.half_width, at.value + at.half_width});
+        if (at.half_width > 0) chart.note = "Bands are 95% confidence intervals.";
       }
       chart.series.push_back(std::move(series));
     }

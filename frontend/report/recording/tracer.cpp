@@ -11,9 +11,12 @@ constexpr double tolerance = 5e-4;
 
 constexpr int most_splits_in_a_piece = 64;
 constexpr int deepest_split = 20;
-constexpr std::size_t most_inputs_to_cut_at = 8;
+constexpr std::size_t most_narrow_inputs = 8;
 /// Of inputs, by one tracer: some seconds' work. Hearing of a change costs as much as ten.
-constexpr std::uint64_t most_readings = 400'000'000, readings_in_a_change = 10;
+constexpr std::uint64_t most_readings = 250'000'000, readings_in_a_change = 10;
+/// A curve of many inputs costs far more than the events that change it, so it gives up sooner.
+constexpr std::uint64_t most_wide_readings = 30'000'000;
+constexpr std::size_t rows_in_an_opening = 8000;
 constexpr double samples_across = 2000;
 
 }  // namespace
@@ -31,7 +34,7 @@ Tracer::Tracer(Run& run, std::span<const Expr> curves, Trace& trace) : Watcher(r
 void Tracer::predict(Kernel& kernel, Change /*change*/) {
   if (trace_.sampled_from == infinity) draw_until_now();
   copy_segments();
-  if (readings_ < most_readings) return;
+  if (!is_spent()) return;
   subscriptions_.clear();
   trace_.sampled_from = std::min(trace_.sampled_from, kernel.now());
   put(place_at(0).point);
@@ -44,6 +47,10 @@ void Tracer::finish() {
   Point last{run().now()};
   for (std::size_t i = 0; i < formulas_.size(); ++i) last[i + 1] = run()[formulas_[i]];
   put(last);
+}
+
+bool Tracer::is_spent() const {
+  return readings_ >= (inputs_.size() > most_narrow_inputs ? most_wide_readings : most_readings);
 }
 
 void Tracer::copy_segments() {
@@ -74,7 +81,7 @@ void Tracer::draw_curved(double length) {
   cuts_.assign(1, length);
   for (const Input& input : inputs_) {
     const Segment& segment = input.segment;
-    if (inputs_.size() > most_inputs_to_cut_at) break;
+    if (inputs_.size() > most_narrow_inputs) break;
     if (segment.form != Segment::Form::polynomial || segment.count < 3) continue;
     Row<double> storage;
     for (const double age : turning_points(segment.polynomial_at(start_, storage), length)) {
@@ -101,7 +108,7 @@ void Tracer::draw_curved(double length) {
 
 // The worst gap is halved first, so that the splits go where they show.
 void Tracer::draw_piece(const Place& left, const Place& right, int splits) {
-  if (splits == 0 || readings_ >= most_readings) return put(right.point);
+  if (splits == 0 || is_spent()) return put(right.point);
   gaps_.assign(1, gap_between(left, right, 0));
   for (; splits > 0; --splits) {
     const auto worst =
@@ -171,6 +178,9 @@ Tracer::Place Tracer::place_at(double age) {
 }
 
 void Tracer::put(const Point& point) {
+  if (formulas_.size() == 2 && trace_.opening.size() < rows_in_an_opening) {
+    trace_.opening.extend(point);
+  }
   trace_.rows.extend(std::span(point).first(1 + formulas_.size()));
 }
 

@@ -9,6 +9,8 @@ namespace saltus::page {
 /// One curve over time, or two that make a path.
 struct Trace {
   Sketch rows;
+  /// Of a path: its first rows, none left out, as a thinned path cannot be followed.
+  Sketch opening{2};
   /// From here on it was too costly to follow, and is only sampled.
   double sampled_from = infinity;
 };
@@ -46,6 +48,7 @@ class Tracer final : public Watcher {
     std::array<double, 2> strays{};  ///< How far each curve may be from it.
   };
 
+  bool is_spent() const;
   void copy_segments();
   void draw_until_now();
   void draw_curved(double length);

@@ -135,6 +135,20 @@ TEST(Page, KeepsAPeakThatLastsForOneEventInMany) {
   EXPECT_EQ(column_of(series, 0)[std::ranges::max_element(values) - values.begin()], 1e9 + 123457);
 }
 
+TEST(Page, AnimatesOnlyTheBeginningOfAPathThatItMustThin) {
+  const Json side = blocks_of(page_of(R"(
+    state k = 0
+    every 1 { k += 1 }
+    animate [cos(k), sin(k)]
+    run until = 100000)"),
+                              "animation")
+                        .at(0)["sides"][0];
+  EXPECT_EQ(side["isCut"], true);
+  const Numbers times = column_of(side["points"][0], 0);
+  EXPECT_EQ(times.back(), side["to"]);
+  EXPECT_EQ(times.size(), 2 * times.back());
+}
+
 TEST(Page, PicksChartsWhereTheModelHasNoPlot) {
   const Json charts = blocks_of(page_of(R"(
     state idle = 3

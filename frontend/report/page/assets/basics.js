@@ -18,8 +18,9 @@ function numberText(number, digits, range = number) {
   if (number === null) return 'none';
   const more = Math.floor(Math.log10(Math.abs(number / range))) || 0;
   const rounded = Number(number.toPrecision(Math.min(digits + Math.max(more, 0), 15)));
+  const [plain, powers] = [String(rounded), rounded.toExponential().replace('e+', 'e')];
   const size = Math.abs(rounded);
-  return size && (size < 1e-4 || size >= 1e12) ? rounded.toExponential() : String(rounded);
+  return size && (size < 1e-4 || size >= 1e6) && powers.length < plain.length ? powers : plain;
 }
 
 /** The place of the last of some rising numbers that is at most `value`; or else 0. */

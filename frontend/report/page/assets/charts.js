@@ -31,7 +31,8 @@ function datasetsOf(series) {
       return [line(first, second, {borderWidth: 1.5, borderDash: [6, 4], hasBadges: false,
                                    pointStyle: 'line', rotation: first[0] === first[1] ? 90 : 0})];
     case 'points': return [line(first, second, dots(first.length > 500 ? 1 : 2.5))];
-    case 'path': return [line(second, third, series.isEnvelope ? dots(0.7) : {borderWidth: 1.5})];
+    case 'path': return [line(second, third, series.isEnvelope ? dots(1.2) : {borderWidth: 1.5})];
+    case 'opening': return [line(second, third, {borderWidth: 0.8, hasBadges: false, isAside: true})];
     case 'band': return [line(first, second, {borderWidth: 2.5}), ...band(first, third, fourth)];
     case 'faint':
       return [line(first, second, {label: `${series.name}, first replication`, borderWidth: 0.8,
@@ -108,11 +109,13 @@ const badges = {
 
 const pointLabels = {
   id: 'pointLabels',
-  afterDatasetDraw({ctx, data}, {index, meta}) {
+  afterDatasetDraw({ctx, data, width}, {index, meta}) {
     ctx.save();
     Object.assign(ctx, {fillStyle: theme('--text'), font: '12px system-ui, sans-serif'});
-    data.datasets[index].series?.labels
-      .forEach((label, i) => ctx.fillText(label, meta.data[i].x + 7, meta.data[i].y - 5));
+    data.datasets[index].series?.labels.forEach((label, i) => {
+      const {x, y} = meta.data[i];
+      ctx.fillText(label, Math.min(x + 7, width - ctx.measureText(label).width), y - 7);
+    });
     ctx.restore();
   },
 };
@@ -165,6 +168,6 @@ function chartCard(block, page) {
   });
   const thinned = block.series.some(series => series.isEnvelope) && (block.isOverTime ?
     'There are more swings than can be drawn. The highest and lowest of each short stretch are kept.' :
-    'There are more turns than can be drawn. The dots are places on the path.');
+    'There are more turns than can be drawn. The dots are places on the whole path, and a line is its beginning.');
   return card(block.isOverTime ? 'wide' : 'chart', block.title, frame, note(block.note, thinned));
 }

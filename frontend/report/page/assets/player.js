@@ -60,5 +60,6 @@ function animationCard({sides}, page) {
     element('div', {className: 'controls'}, button, slider, clock, speed),
     note(families.slice(0, 12).map(key),
          films.some(film => !film.isSmooth) && 'There are too many collisions to keep, so these are stills. ',
+         sides.some(side => side.isCut) && 'There is too much motion to keep, so this is its beginning. ',
          films[0]?.leftOut && `${films[0].leftOut} more balls are not shown.`));
 }

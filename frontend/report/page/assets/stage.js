@@ -1,7 +1,5 @@
 /** Draws one run's actors on a canvas, at any time. */
 class Stage {
-  static MARGIN = 30;
-
   constructor(side, actors, view, inks) {
     Object.assign(this, {side, actors, view, inks});
     this.canvas = element('canvas', {role: 'img', ariaLabel: `The animation ${side.name}`});
@@ -13,11 +11,11 @@ class Stage {
   resize() {
     const {low, high} = this.view;
     const [across, up] = [high[0] - low[0], high[1] - low[1]];
-    const margins = 2 * Stage.MARGIN;
-    this.width = Math.max(this.canvas.clientWidth, 2 * margins);
+    this.width = Math.max(this.canvas.clientWidth, 100);
+    const margins = Math.min(this.width / 6, 60);
     this.scale = Math.min((this.width - margins) / across, 380 / up);
     if (this.scale === Infinity) this.scale = 100;
-    this.height = Math.max(Math.round(up * this.scale) + margins, 140);
+    this.height = Math.max(Math.round(up * this.scale) + margins, 120);
     this.canvas.width = this.width * devicePixelRatio;
     this.canvas.height = this.height * devicePixelRatio;
     this.pen.scale(devicePixelRatio, devicePixelRatio);

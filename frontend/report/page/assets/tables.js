@@ -5,10 +5,12 @@ function tableCard({rows: [heading, ...rows], isHeadline, leftOut}) {
                                  element('span', {}, cell))));
     return element('div', {className: 'figures'}, rows.map(figure));
   }
-  const cell = text => element('td', {className: text.length > 32 ? 'long' : 'short'}, text);
+  const isLong = heading.map((_, column) => rows.some(row => row[column]?.length > 32));
+  const cell = tag => (text, column) =>
+    element(tag, {className: isLong[column] ? 'long' : 'short'}, text);
   const table = element('table', {},
-    element('tr', {}, heading.map(text => element('th', {scope: 'col'}, text))),
-    rows.map(row => element('tr', {}, row.map(cell))));
+    element('tr', {}, heading.map(cell('th'))),
+    rows.map(row => element('tr', {}, row.map(cell('td')))));
   return card(heading.length > 4 ? 'wide' : '', '',
               element('div', {className: 'scroller', tabIndex: 0}, table),
               note(leftOut && `${leftOut} more rows are left out.`));
