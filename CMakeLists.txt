@@ -3,6 +3,7 @@ project(saltus VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "A hybrid discrete/continuous simulation engine")
 
 option(SALTUS_FRONTEND "Build the model language and the saltus command" ${PROJECT_IS_TOP_LEVEL})
+option(SALTUS_PYTHON "Build the Python module, as pip does" OFF)
 option(SALTUS_TESTS "Build the tests and examples" OFF)
 option(SALTUS_BENCHMARKS "Build the benchmarks" OFF)
 option(SALTUS_FUZZ "Build the libFuzzer programs; needs Clang" OFF)

@@ -44,3 +44,6 @@ saltus_set_flags(saltus)
 
 target_link_libraries(saltus_frontend PRIVATE ${CMAKE_DL_LIBS})
 add_subdirectory(mpi)
+if(SALTUS_PYTHON)
+  add_subdirectory(python)
+endif()
