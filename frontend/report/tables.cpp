@@ -66,7 +66,9 @@ Cells report_cells(const Results& results) {
   Cells cells{{"report", "value"}};
   if (many) cells = {{"report", "mean", "95% interval", "stdev"}};
   for (const Estimate& report : results.reports) {
-    const auto text = [&](double number) { return measured_text(number, report.half_width); };
+    // Values that are all 0 have no spread, and yet Wilson's interval has a width.
+    const double doubt = report.half_width > 0 ? report.half_width : report.high - report.low;
+    const auto text = [&](double number) { return measured_text(number, doubt); };
     std::vector<std::string>& row = cells.emplace_back();
     row = {report.name, text(report.value)};
     if (!many) continue;

@@ -20,6 +20,7 @@ std::string family_of(const std::string& name) {
 }
 
 /// A plot for each column, or for each family of them such as `x[k]`, and for each queue.
+/// Where there are none, the labels' counts stand in.
 std::vector<Plot> chosen_plots(const Model& model, const Experiment& experiment) {
   std::vector<Curve> curves;
   for (const auto& [name, value] : experiment.columns) curves.push_back({name, value});
@@ -29,6 +30,11 @@ std::vector<Plot> chosen_plots(const Model& model, const Experiment& experiment)
     const bool is_state = experiment.columns.empty() && info.kind == VariableInfo::Kind::state;
     const bool is_queue = info.name.ends_with(".queue") || info.name.ends_with(".size");
     if (is_state || is_queue) curves.push_back({info.name, Variable{id}});
+  }
+  if (curves.empty()) {
+    for (const Label& label : model.symbols().labels) {
+      curves.push_back({"count(" + model.name(label.count) + ")", label.count});
+    }
   }
   std::vector<Plot> plots;
   std::unordered_map<std::string, std::size_t> places;

@@ -82,6 +82,8 @@ TEST_F(Browser, DrawsARunAndPlaysIt) {
   EXPECT_EQ(seen["charts"].size(), 2);
   EXPECT_THAT(seen["charts"].get<std::vector<int>>(), Each(Gt(200)));
   EXPECT_EQ(seen["moved"], Json::array({true}));
+  EXPECT_EQ(seen["tips"][0], "time: 0; b.y: 1.25");
+  EXPECT_EQ(seen["tips"][3], "time: 1; landing");
   EXPECT_EQ(seen["clock"], "t = 1.9");
   EXPECT_EQ(seen["isPaused"], true);
   EXPECT_NEAR(seen["zoomed"][0], 1, 0.02);

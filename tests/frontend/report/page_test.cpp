@@ -162,6 +162,7 @@ TEST(Page, PicksChartsWhereTheModelHasNoPlot) {
   EXPECT_EQ(charts[0]["title"], "x[1], x[2], x[3]");
   EXPECT_EQ(charts[1]["title"], "lamp");
   EXPECT_EQ(charts[2]["title"], "desk.queue");
+  EXPECT_EQ(series_of("every tick: 1 { }\nrun until = 2")[0]["name"], "count(tick)");
 }
 
 TEST(Page, ShowsAFailedRunAsFarAsItGot) {

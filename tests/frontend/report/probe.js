@@ -6,7 +6,9 @@
   const inked = canvas => {
     const {data} = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
     let count = 0;
-    for (let i = 0; i < data.length; i += 4) count += data[i + 3] > 200 && Math.abs(data[i] - data[i + 2]) > 80;
+    for (let i = 0; i < data.length; i += 4) {
+      count += data[i + 3] > 200 && Math.abs(data[i] - data[i + 2]) > 80;
+    }
     return count;
   };
 
@@ -44,10 +46,17 @@
     seen.places = Array.from({length: 100}, (_, k) => actorsOf(side)[0].at(side.to * k / 100));
   }
 
+  seen.tips = Object.values(Chart.instances).flatMap(({data, tooltip}) =>
+    data.datasets.map((_, datasetIndex) => {
+      tooltip.setActiveElements([{datasetIndex, index: 0}], {x: 0, y: 0});
+      return `${tooltip.title}; ${tooltip.body[0].lines}`;
+    }));
+
   const chart = Object.values(Chart.instances).find(one => one.canvas.onmousedown);
   if (chart) {
     const drag = (type, value) => chart.canvas.dispatchEvent(new MouseEvent(type, {
-      clientX: chart.canvas.getBoundingClientRect().left + chart.scales.x.getPixelForValue(value)}));
+      clientX: chart.canvas.getBoundingClientRect().left +
+               chart.scales.x.getPixelForValue(value)}));
     drag('mousedown', 1);
     drag('mouseup', 2);
     seen.zoomed = [chart.scales.x.min, chart.scales.x.max];

@@ -45,8 +45,11 @@ const theme = name => getComputedStyle(document.documentElement).getPropertyValu
 /** An ink is a colour and a shape, so that neither is needed to tell two series apart. */
 function inkOf(index) {
   const colours = theme('--inks').split(' ');
-  const shapes = [['circle', '●'], ['rect', '■'], ['triangle', '▲'], ['rectRot', '◆'], ['cross', '+'],
-                  ['crossRot', '×'], ['star', '✱']];
+  const shapes = [['circle', '●'], ['rect', '■'], ['triangle', '▲'], ['rectRot', '◆'],
+                  ['cross', '+'], ['crossRot', '×'], ['star', '✱']];
   const [shape, sign] = shapes[index % shapes.length];
   return {colour: colours[index % colours.length], shape, sign};
 }
+
+const drawShape = (pen, pointStyle, radius, x, y) =>
+  Chart.helpers.drawPoint(pen, {pointStyle, radius, borderWidth: 1}, x, y);

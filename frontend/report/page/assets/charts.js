@@ -3,17 +3,20 @@ function swingsOf(values) {
   const known = values.filter(value => value !== null);
   const range = known.reduce((a, b) => Math.max(a, b), -Infinity) -
                 known.reduce((a, b) => Math.min(a, b), Infinity);
-  return known.reduce((sum, value, i) => sum + Math.abs(value - (known[i - 1] ?? value)), 0) / range;
+  const steps = known.map((value, i) => Math.abs(value - (known[i - 1] ?? value)));
+  return steps.reduce((a, b) => a + b, 0) / range;
 }
 
 function datasetsOf(series) {
   const columns = series.columns.map(unpack);
   const {colour, shape} = inkOf(series.ink);
+  // Chart.js averages the points within each pixel of a line that has no dashes, which roughens it.
+  const oneLongDash = series.isEnvelope ? [] : [1e9];
   const pairs = (xs, ys) => xs.map((x, i) => ({x, y: ys[i]}));
   const line = (xs, ys, more) => ({
     label: series.name, data: pairs(xs, ys), borderColor: colour, backgroundColor: theme('--card'),
     borderWidth: swingsOf(ys) > 60 ? 1 : 2, borderJoinStyle: 'round', pointRadius: 0,
-    pointStyle: shape, yAxisID: 'y', hasBadges: true, series, ...more,
+    borderDash: oneLongDash, pointStyle: shape, yAxisID: 'y', hasBadges: true, series, ...more,
   });
   const dots = pointRadius => ({
     showLine: false, pointRadius, backgroundColor: colour, borderWidth: 1, hasBadges: false,
@@ -32,14 +35,16 @@ function datasetsOf(series) {
                                    pointStyle: 'line', rotation: first[0] === first[1] ? 90 : 0})];
     case 'points': return [line(first, second, dots(first.length > 500 ? 1 : 2.5))];
     case 'path': return [line(second, third, series.isEnvelope ? dots(1.2) : {borderWidth: 1.5})];
-    case 'opening': return [line(second, third, {borderWidth: 0.8, hasBadges: false, isAside: true})];
+    case 'opening':
+      return [line(second, third, {borderWidth: 0.8, hasBadges: false, isAside: true})];
     case 'band': return [line(first, second, {borderWidth: 2.5}), ...band(first, third, fourth)];
     case 'faint':
       return [line(first, second, {label: `${series.name}, first replication`, borderWidth: 0.8,
                                    borderColor: `${colour}b0`, hasBadges: false, isAside: true,
                                    order: 1})];
     case 'estimates':
-      return [line(first, second, first.length > 40 ? {} : {...dots(4), showLine: true, borderWidth: 2}),
+      return [line(first, second, first.length > 40 ? {} :
+                   {...dots(4), showLine: true, borderWidth: 2}),
               ...(fourth ? band(first, third, fourth) : [])];
     case 'bars':
       return [{type: 'bar', label: series.name, backgroundColor: `${colour}cc`, barPercentage: 0.94,
@@ -90,7 +95,8 @@ const badges = {
       const points = chart.getDatasetMeta(index).data;
       if (!chart.isDatasetVisible(index) || points.length < 2) return;
       const across = points.map(point => point.x);
-      Object.assign(ctx, {strokeStyle: set.borderColor, fillStyle: theme('--card'), lineWidth: 1.5});
+      Object.assign(ctx, {strokeStyle: set.borderColor, fillStyle: theme('--card'),
+                          lineWidth: 1.5});
       for (let k = 0; k < count; ++k) {
         const share = (k + (turn + 0.5) / lines.length) / count;
         let {x, y, skip} = points[Math.floor(share * points.length)];
@@ -100,7 +106,7 @@ const badges = {
           skip = !to || x < from.x || from.skip || to.skip;
           if (!skip) y = from.y + (to.y - from.y) * (x - from.x) / (to.x - from.x);
         }
-        if (!skip) Chart.helpers.drawPoint(ctx, {pointStyle: set.pointStyle, radius: 4, borderWidth: 1}, x, y);
+        if (!skip) drawShape(ctx, set.pointStyle, 4, x, y);
       }
     });
     ctx.restore();
@@ -121,7 +127,8 @@ const pointLabels = {
 };
 
 function pluginOptionsOf(block) {
-  const text = (value, scale) => numberText(value, 7, Math.min(Math.abs(value), scale.max - scale.min));
+  const text = (value, scale) =>
+    numberText(value, 7, Math.min(Math.abs(value), scale.max - scale.min));
   return {
     legend: {
       display: new Set(block.series.map(series => series.name)).size > 1,
@@ -140,8 +147,8 @@ function pluginOptionsOf(block) {
     tooltip: {
       displayColors: false,
       callbacks: {
-        title: ([{raw, chart}]) =>
-          `${block.x.name}: ${(raw.ends ?? [raw.x]).map(x => text(x, chart.scales.x)).join(' to ')}`,
+        title: ([{raw, chart}]) => `${block.x.name}: ` +
+          (raw.ends ?? [raw.x]).map(x => text(x, chart.scales.x)).join(' to '),
         label: ({raw, dataset, chart}) => (dataset.yAxisID === 'lanes' ? dataset.label :
           `${dataset.label}: ${block.y.levels[raw.y] ?? text(raw.y, chart.scales.y)}`),
       },
@@ -167,7 +174,7 @@ function chartCard(block, page) {
     if (block.isOverTime) allowZoom(chart, frame, page);
   });
   const thinned = block.series.some(series => series.isEnvelope) && (block.isOverTime ?
-    'There are more swings than can be drawn. The highest and lowest of each short stretch are kept.' :
-    'There are more turns than can be drawn. The dots are places on the whole path, and a line is its beginning.');
+    'There are more swings than can be drawn, so each short stretch shows its highest and lowest.' :
+    'There are more turns than can be drawn. Dots lie on the whole path; a line is its beginning.');
   return card(block.isOverTime ? 'wide' : 'chart', block.title, frame, note(block.note, thinned));
 }

@@ -11,7 +11,8 @@ function render() {
   const page = {firings: report.firings, afterLayout: [], afterResize: [], zooms: []};
   const sectionOf = ({title, note: remark, blocks}) => element('section', {},
     title && element('h2', {}, title), note(remark),
-    element('div', {className: 'blocks'}, blocks.map(block => cardMakers[block.kind](block, page))));
+    element('div', {className: 'blocks'},
+            blocks.map(block => cardMakers[block.kind](block, page))));
   document.querySelector('main').replaceChildren(element('div', {},
     element('header', {}, element('h1', {}, report.title), element('p', {}, report.headline)),
     report.finding && card('finding', '', report.finding),

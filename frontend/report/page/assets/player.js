@@ -12,7 +12,8 @@ function animationCard({sides}, page) {
   // A run of a few units of time plays as if they were seconds.
   const seconds = span >= 1 && span <= 60 ? span : 20;
   const button = element('button', {}, 'Play');
-  const slider = element('input', {type: 'range', max: 1000, step: 'any', value: 0, ariaLabel: 'Time'});
+  const slider = element('input',
+                         {type: 'range', max: 1000, step: 'any', value: 0, ariaLabel: 'Time'});
   const clock = element('output');
   const speed = element('select', {ariaLabel: 'Speed'}, [64, 16, 4, 2, 1, 0.5, 0.25].map(slower =>
     new Option(slower > 1 ? `1/${slower}×` : `${1 / slower}×`, 1 / slower, false, slower === 1)));
@@ -59,7 +60,9 @@ function animationCard({sides}, page) {
       element('div', {}, side.name && element('h3', {}, side.name), canvas))),
     element('div', {className: 'controls'}, button, slider, clock, speed),
     note(families.slice(0, 12).map(key),
-         films.some(film => !film.isSmooth) && 'There are too many collisions to keep, so these are stills. ',
-         sides.some(side => side.isCut) && 'There is too much motion to keep, so this is its beginning. ',
+         films.some(film => !film.isSmooth) &&
+           'There are too many collisions to keep, so these are stills. ',
+         sides.some(side => side.isCut) &&
+           'There is too much motion to keep, so this is its beginning. ',
          films[0]?.leftOut && `${films[0].leftOut} more balls are not shown.`));
 }

@@ -113,17 +113,18 @@ class Stage {
     if (isFixed || size > 3) pen.stroke();
     if (isFixed || size < 5 || ink.shape === 'circle') return;
     pen.fillStyle = colours.card;
-    Chart.helpers.drawPoint(pen, {pointStyle: ink.shape, radius: size / 2, borderWidth: 1}, x, y);
+    drawShape(pen, ink.shape, size / 2, x, y);
   }
 
   /** With its whole path faint, and the last stretch as a tail. */
   drawPoint({family, places, at}, place, now) {
     const {colour, shape} = this.inks.get(family);
     const {from, to} = this.side;
-    const tail = Array.from({length: 60}, (_, k) => at(Math.max(now - (to - from) * k / 1500, from)));
+    const tail = Array.from({length: 60},
+                            (_, k) => at(Math.max(now - (to - from) * k / 1500, from)));
     if (places.length < 4000) this.stroke(places, `${colour}55`, 1.5);
     this.stroke(tail, colour, 2.5);
     this.pen.fillStyle = colour;
-    Chart.helpers.drawPoint(this.pen, {pointStyle: shape, radius: 7, borderWidth: 1}, ...this.pixel(place));
+    drawShape(this.pen, shape, 7, ...this.pixel(place));
   }
 }

@@ -39,7 +39,8 @@ function heatMapCard(map) {
                          value === null ? '×' : !isDense && text(value));
     const share = (value - low) / (high - low) || 0;
     if (value !== null) {
-      Object.assign(node.style, {background: heatColour(share), color: share > 0.55 ? '#fff' : '#000'});
+      Object.assign(node.style, {background: heatColour(share),
+                                 color: share > 0.55 ? '#fff' : '#000'});
     }
     return node;
   };
@@ -58,5 +59,6 @@ function heatMapCard(map) {
   ramp.style.background = `linear-gradient(90deg, ${[0, 0.25, 0.5, 0.75, 1].map(heatColour)})`;
   return card(columns.length > 6 ? 'wide' : '', map.title,
               element('div', {className: 'scroller', tabIndex: 0}, table),
-              note(text(low), ramp, text(high), known.length < values.length && '; × has no value'));
+              note(text(low), ramp, text(high),
+                   known.length < values.length && '; × has no value'));
 }
