@@ -4,6 +4,7 @@
 #include <saltus/frontend/cli/job.hpp>
 #include <saltus/frontend/cli/progress_bar.hpp>
 #include <saltus/frontend/cli/verbs.hpp>
+#include <saltus/frontend/language/experiment.hpp>
 #include <saltus/frontend/report/comparison_files.hpp>
 #include <saltus/frontend/report/comparison_text.hpp>
 #include <saltus/frontend/report/output_folder.hpp>
@@ -16,9 +17,7 @@ class CompareCommand {
  public:
   CompareCommand(const Arguments& arguments, const Console& console)
       : arguments_(arguments), console_(console), job_(load_job(arguments)) {
-    if (job_.loaded.needs_until && job_.experiment.until == infinity) {
-      throw ModelFileError(job_.loaded.until_error);
-    }
+    require_end(job_.loaded, job_.experiment);
     if (arguments_.out) open_folder(*arguments_.out);
   }
 

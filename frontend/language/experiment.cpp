@@ -14,6 +14,10 @@ Experiment experiment_of(const LoadedModel& loaded) {
   return experiment;
 }
 
+void require_end(const LoadedModel& loaded, const Experiment& experiment) {
+  if (loaded.needs_until && experiment.until == infinity) throw ModelFileError(loaded.until_error);
+}
+
 std::string setting_of(std::string_view name, double value) {
   if (std::isinf(value)) return fmt::format("{}={}/0", name, value > 0 ? 1 : -1);
   return fmt::format("{}={}", name, value);

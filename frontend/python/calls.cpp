@@ -13,10 +13,6 @@ bool heed_signals() {
   return true;
 }
 
-void require_end(const LoadedModel& loaded, const Experiment& experiment) {
-  if (loaded.needs_until && experiment.until == infinity) throw ModelFileError(loaded.until_error);
-}
-
 void keep_notes(Simulation& simulation, Ran& ran) {
   for (Notebook* notebook : simulation.instance().all<Notebook>()) {
     Rows& rows = ran.notes.emplace_back(notebook->name(), Rows{notebook->columns()}).second;

@@ -22,7 +22,7 @@ Facts data_facts(const LoadedModel& loaded) {
 
 Experiment swept_experiment(const LoadedModel& loaded, const Describe& describe) {
   Experiment experiment = describe(loaded);
-  if (loaded.needs_until && experiment.until == infinity) throw ModelFileError(loaded.until_error);
+  require_end(loaded, experiment);
   if (!experiment.reports.empty()) return experiment;
   for (const auto& [name, value] : experiment.columns) experiment.reports.push_back({name, value});
   return experiment;
