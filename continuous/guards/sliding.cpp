@@ -23,7 +23,7 @@ class Slides {
 
   std::vector<const Slide*> within(const Expr& expr) const {
     std::vector<const Slide*> found;
-    for (const Expr& sign : signs_in(expr)) {
+    for (const Expr& sign : SignFinder()(expr)) {
       if (const auto slide = by_sign.find(sign.fingerprint()); slide != by_sign.end()) {
         found.push_back(&slide->second);
       }
@@ -130,11 +130,25 @@ class Slider final : public Component {
 
 }  // namespace
 
-std::vector<Expr> signs_in(const Expr& exposed) {
+std::vector<Expr> SignFinder::operator()(const Expr& exposed) {
   std::vector<Expr> signs;
-  for_each_node({&exposed, 1}, [&](const Expr& node) {
-    if (node.op() == Op::sign && node.operand(0).moves()) signs.push_back(node);
+  ExprMap<bool> has_sign;
+  const auto is_known = [&](const Expr& node) {
+    return free_of_signs_.contains(node.fingerprint()) || has_sign.contains(node.fingerprint());
+  };
+  walk(exposed, is_known, [&](const Expr& node) {
+    bool found = node.op() == Op::sign && node.operand(0).moves();
+    if (found) signs.push_back(node);
+    for (const Expr& operand : node.operands()) {
+      const auto below = has_sign.find(operand.fingerprint());
+      found |= below != has_sign.end() && below->second;
+    }
+    has_sign[node.fingerprint()] = found;
   });
+  if (has_sign.size() > Switches::long_expression) {
+    std::erase_if(has_sign, [](const auto& entry) { return entry.second; });
+    free_of_signs_.merge(has_sign);
+  }
   return signs;
 }
 

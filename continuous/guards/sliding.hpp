@@ -6,8 +6,14 @@
 
 namespace saltus {
 
-/// The `sign(gap)` nodes of an exposed expression: the surfaces across which it may jump.
-std::vector<Expr> signs_in(const Expr& exposed);
+/// Gives the `sign(gap)` nodes of exposed expressions: the surfaces across which they may jump.
+class SignFinder {
+ public:
+  std::vector<Expr> operator()(const Expr& exposed);
+
+ private:
+  ExprMap<bool> free_of_signs_;  ///< Parts of long expressions, which are not searched again.
+};
 
 /// Whether a gap varies smoothly with a state, and not only through another surface's side.
 bool moves_with(const Expr& gap, Variable state);

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <saltus/continuous/guards/sliding.hpp>
 #include <saltus/continuous/ode/block.hpp>
+#include <saltus/continuous/ode/dependencies.hpp>
 #include <saltus/continuous/ode/equations.hpp>
 #include <saltus/continuous/ode/partition.hpp>
 #include <saltus/continuous/ode/sliced_block.hpp>
@@ -86,7 +87,7 @@ class Equations::Builder {
       std::iota(all.begin(), all.end(), 0);
       compiler_.add<SlicedBlock>(plan_for(all));
     } else {
-      for (const auto& members : partition(dependencies())) compiler_.add<Block>(plan_for(members));
+      for (const auto& members : blocks()) compiler_.add<Block>(plan_for(members));
     }
   }
 
@@ -100,7 +101,7 @@ class Equations::Builder {
   }
 
   Term smooth(const Term& term) {
-    if (compiler_.is_sliced()) return {compiler_.mark(term.active), compiler_.mark(term.rate)};
+    if (compiler_.is_sliced()) return {mark_(term.active), mark_(term.rate)};
     const Switches::Context context = context_of(term);
     const Expr rate = compiler_.switches().quantity(term.rate, context);
     mark_relays(term, context);
@@ -111,7 +112,7 @@ class Equations::Builder {
   void mark_relays(const Term& term, const Switches::Context& context) {
     if (!has_signs_) return;
     Switches& switches = compiler_.switches();
-    for (const Expr& sign : signs_in(switches.expose(term.rate, context))) {
+    for (const Expr& sign : signs_in_(switches.expose(term.rate, context))) {
       if (const Expr side = switches.lower(sign, context); side.is_variable()) {
         switches.plan_of(side.variable())->is_relay = true;
       }
@@ -126,7 +127,7 @@ class Equations::Builder {
         return Term{context.active, compiler_.switches().expose(term.rate, context)};
       });
       if (state.native_scopes.empty()) compiler_.set_rate(state.variable, rate);
-      for (const Expr& sign : signs_in(rate)) {
+      for (const Expr& sign : signs_in_(rate)) {
         has_signs_ = true;
         if (state.native_scopes.empty() && moves_with(sign.operand(0), state.variable)) {
           slidable.push_back(sign);
@@ -136,23 +137,18 @@ class Equations::Builder {
     if (!slidable.empty()) allow_sliding(compiler_, slidable);
   }
 
-  std::vector<std::vector<std::size_t>> dependencies() const {
-    std::vector<std::vector<std::size_t>> reads(states_.size());
-    const auto add_reads = [&](std::size_t state, std::span<const Expr> exprs) {
-      for (const Expr& leaf : leaves_of(exprs)) {
-        const auto found = equations_.index_.find(leaf.variable().id);
-        if (found != equations_.index_.end()) reads[state].push_back(found->second);
-      }
-    };
-    for (std::size_t i = 0; i < states_.size(); ++i) add_reads(i, {&rates_[i], 1});
+  std::vector<std::vector<std::size_t>> blocks() const {
+    Dependencies dependencies(equations_.index_);
+    for (std::size_t i = 0; i < states_.size(); ++i) dependencies.add(i, rates_[i]);
     for (std::size_t n = 0; n < native_outputs_.size(); ++n) {
       const std::vector<Variable>& ring = equations_.natives[n].rates->states;
-      add_reads(index_of(ring.front()), native_outputs_[n]);
+      for (const Expr& output : native_outputs_[n])
+        dependencies.add(index_of(ring.front()), output);
       for (std::size_t i = 0; i < ring.size(); ++i) {
-        reads[index_of(ring[i])].push_back(index_of(ring[(i + 1) % ring.size()]));
+        dependencies.add(index_of(ring[i]), index_of(ring[(i + 1) % ring.size()]));
       }
     }
-    return reads;
+    return partition(dependencies.reads(), dependencies.reads().size() - states_.size());
   }
 
   OdePlan plan_for(const std::vector<std::size_t>& members) {
@@ -200,6 +196,9 @@ class Equations::Builder {
   const Equations& equations_;
   const std::vector<State>& states_;
   Compiler& compiler_;
+  Rewriter mark_{
+      [this](const Expr& node) { return node.is_variable() ? compiler_.mark(node) : node; }};
+  SignFinder signs_in_;
   bool has_signs_ = false;
   std::vector<Expr> rates_;
   std::vector<std::vector<Expr>> native_outputs_;

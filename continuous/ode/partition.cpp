@@ -49,14 +49,16 @@ Lists strong_components(const Lists& reads) {
 
 }  // namespace
 
-Lists partition(const Lists& reads) {
+Lists partition(const Lists& reads, std::size_t junctions) {
+  const auto is_junction = [&](std::size_t node) { return node >= reads.size() - junctions; };
   std::vector<std::size_t> depth(reads.size());
   for (const std::vector<std::size_t>& component : strong_components(reads)) {
     std::size_t upstream = 0;
     for (const std::size_t state : component) {
       for (const std::size_t read : reads[state]) upstream = std::max(upstream, depth[read]);
     }
-    for (const std::size_t state : component) depth[state] = upstream + 1;
+    if (!std::all_of(component.begin(), component.end(), is_junction)) ++upstream;
+    for (const std::size_t state : component) depth[state] = upstream;
   }
   // A state that no other reads may be an observer's, and restarting it must disturb nothing.
   std::vector<bool> is_read(reads.size());
@@ -70,7 +72,11 @@ Lists partition(const Lists& reads) {
     }
   }
   Lists blocks = strong_components(merged);
-  for (std::vector<std::size_t>& block : blocks) std::sort(block.begin(), block.end());
+  for (std::vector<std::size_t>& block : blocks) {
+    std::erase_if(block, is_junction);
+    std::sort(block.begin(), block.end());
+  }
+  std::erase(blocks, std::vector<std::size_t>());
   return blocks;
 }
 

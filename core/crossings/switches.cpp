@@ -144,14 +144,38 @@ Expr expose_comparison(const Expr& node) {
   }
 }
 
+Expr Switches::rewrite(const Expr& expr, const Context& context, Rule rule, Rewriters& kept) {
+  const Fingerprint key = key_of(context.active, static_cast<double>(context.use));
+  if (const auto known = kept.find(key); known != kept.end()) return (*known->second)(expr);
+
+  const auto visits = std::make_shared<std::size_t>();
+  const auto rewriter = std::make_shared<Rewriter>([=, this](const Expr& node) {
+    ++*visits;
+    return (this->*rule)(node, context);
+  });
+  const bool takes_shared = rule == &Switches::lower_node && !shared_.empty();
+  if (takes_shared) {
+    for_each_node({&expr, 1}, [&](const Expr& node) {
+      if (const auto found = shared_.find(node.fingerprint()); found != shared_.end()) {
+        rewriter->replace(node, found->second->side);
+      }
+    });
+  }
+  Expr result = (*rewriter)(expr);
+  if (*visits > long_expression && !takes_shared) kept.emplace(key, rewriter);
+  return result;
+}
+
 Expr Switches::expose(const Expr& expr, const Context& context) {
-  return Rewriter([&](const Expr& node) {
-    if (node.op() == Op::variable && compiler_.info(node.variable()).moves) {
-      return Expr(Op::curve, node.variable());
-    }
-    return node.moves() && !compiler_.is_sliced() ? expose_step(node, context)
-                                                  : expose_comparison(node);
-  })(expr);
+  return rewrite(expr, context, &Switches::expose_node, exposers_);
+}
+
+Expr Switches::expose_node(const Expr& node, const Context& context) {
+  if (node.op() == Op::variable && compiler_.info(node.variable()).moves) {
+    return Expr(Op::curve, node.variable());
+  }
+  return node.moves() && !compiler_.is_sliced() ? expose_step(node, context)
+                                                : expose_comparison(node);
 }
 
 Expr Switches::expose_step(const Expr& node, const Context& context) {
@@ -215,15 +239,7 @@ Expr Switches::anchor(const Expr& position, const std::shared_ptr<const Column>&
 }
 
 Expr Switches::lower(const Expr& exposed, const Context& context) {
-  Rewriter rewriter([&](const Expr& node) { return lower_node(node, context); });
-  if (!shared_.empty()) {
-    for_each_node({&exposed, 1}, [&](const Expr& node) {
-      if (const auto found = shared_.find(node.fingerprint()); found != shared_.end()) {
-        rewriter.replace(node, found->second->side);
-      }
-    });
-  }
-  return rewriter(exposed);
+  return rewrite(exposed, context, &Switches::lower_node, lowerers_);
 }
 
 Expr Switches::lower_node(const Expr& node, const Context& context) {
@@ -295,6 +311,7 @@ Expr Switches::quantity(const Expr& expr, const Context& context) {
 
 Boundary::Plan& Switches::share(const Expr& exposed_sign) {
   Boundary::Plan* plan = plan_of(lower(exposed_sign, {.use = Use::derivative}).variable());
+  lowerers_.clear();
   return *(shared_[exposed_sign.fingerprint()] = plan);
 }
 

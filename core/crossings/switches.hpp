@@ -20,6 +20,10 @@ class Switches {
     Use use = Use::guard;
   };
 
+  /// What is learnt of an expression with more nodes than this is kept, since a long sum tends to
+  /// be shared by many terms.
+  static constexpr std::size_t long_expression = 256;
+
   explicit Switches(Compiler& compiler) : compiler_(compiler) {}
 
   /// Marks the curves, and writes every discontinuity in terms of `sign(gap)`.
@@ -49,6 +53,12 @@ class Switches {
     Expr inside;  ///< Lowered anew for each use, which tells its boundaries of that use.
   };
 
+  /// By context.
+  using Rewriters = ExprMap<std::shared_ptr<Rewriter>>;
+  using Rule = Expr (Switches::*)(const Expr& node, const Context& context);
+
+  Expr rewrite(const Expr& expr, const Context& context, Rule rule, Rewriters& kept);
+  Expr expose_node(const Expr& node, const Context& context);
   Expr expose_step(const Expr& node, const Context& context);
   Expr anchor(const Expr& position, const std::shared_ptr<const Column>& knots,
               const Context& context);
@@ -57,6 +67,7 @@ class Switches {
   std::uint8_t depth_of(const Binding& binding) const;
 
   Compiler& compiler_;
+  Rewriters exposers_, lowerers_;
   ExprMap<Boundary::Plan*> boundaries_;
   ExprMap<Boundary::Plan*> shared_;
   ExprMap<Anchor> anchors_;

@@ -63,6 +63,22 @@ TEST(Block, AFallUnderLinearDragKeepsItsDigitsHoweverSlightTheDrag) {
   }
 }
 
+TEST(Block, GroupsThatShareALongSumGrowAsOneLogistic) {
+  constexpr std::size_t groups = 2000;
+  Model model;
+  std::vector<Expr> counts;
+  for (std::size_t k = 0; k < groups; ++k) counts.emplace_back(model.state("n", 0.1 / groups));
+  const Expr total = sum(counts);
+  for (const Expr& count : counts) derivative(model, count.variable(), count * (1 - total));
+  const Variable exposure = model.state("exposure");
+  derivative(model, exposure, total);
+  Simulation simulation(model);
+  simulation.run_until(2);
+  EXPECT_NEAR(simulation[total], 1 / (1 + 9 * std::exp(-2)), 1e-7);
+  EXPECT_NEAR(simulation[exposure], std::log(0.9 + 0.1 * std::exp(2)), 1e-7);
+  EXPECT_EQ(simulation.explain().size(), 2U) << "one block, and its follower";
+}
+
 TEST(Block, TheErrorFollowsTheToleranceAndTheStepsTheOrder) {
   Model model;
   const Variable x = model.state("x", 1), y = model.state("y");
