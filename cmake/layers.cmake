@@ -3,6 +3,8 @@ function(saltus_set_flags target)
   target_compile_options(${target} PRIVATE
     -ffp-contract=off -fno-math-errno
     -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+    # libstdc++ 12's stable_sort calls a function that it has deprecated, and Clang reports that.
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
     $<$<BOOL:${SALTUS_STRICT}>:-Werror>
     $<$<BOOL:${SALTUS_NATIVE}>:-march=native>)
 endfunction()

@@ -59,7 +59,9 @@ class Reader {
   }
 
  private:
-  void read(Plain auto& value) { std::memcpy(&value, take(sizeof value).data(), sizeof value); }
+  void read(Plain auto& value) {
+    take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
+  }
   void read(std::string& text) { text = take(next<std::size_t>()); }
   void read(std::vector<double>& numbers) {
     const std::string_view taken = take(next<std::size_t>() * sizeof(double));

@@ -66,7 +66,8 @@ const Variant& Shape::find(double* registers, std::unique_ptr<Variant>& spare) c
   if (spare && fits(*spare)) return *spare;
 
   std::string choices;
-  for (std::size_t branch = 0; branch < branches_.size(); ++branch) choices += choice(branch);
+  for (std::size_t branch = 0; branch < branches_.size(); ++branch)
+    choices.push_back(choice(branch));
   std::unique_ptr<Variant> variant = specialise(std::move(choices));
   const std::lock_guard lock(building_);
   if (built_.size() == most_shared_variants) return *(spare = std::move(variant));

@@ -13,16 +13,25 @@ std::ptrdiff_t size_of(void* block) {
   return static_cast<std::ptrdiff_t>(malloc_usable_size(block));
 }
 
+void* counted(void* block) {
+  ++use.allocations;
+  use.bytes_held += size_of(block);
+  return block;
+}
+
 }  // namespace
 
 saltus::HeapUse saltus::heap_use() { return use; }
 
 // A sanitizer's runtime brings every form of its own, so none can be left to forward by default.
 void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
-  void* const block = std::malloc(size);
-  ++use.allocations;
-  use.bytes_held += size_of(block);
-  return block;
+  return counted(std::malloc(size));
+}
+
+void* operator new(std::size_t size, std::align_val_t alignment) {
+  if (void* const block = counted(memalign(static_cast<std::size_t>(alignment), size)))
+    return block;
+  throw std::bad_alloc();
 }
 
 void* operator new(std::size_t size) {
@@ -40,5 +49,9 @@ void* operator new[](std::size_t size, const std::nothrow_t& tag) noexcept {
   return operator new(size, tag);
 }
 void operator delete(void* block, std::size_t) noexcept { operator delete(block); }
+void operator delete(void* block, std::align_val_t) noexcept { operator delete(block); }
+void operator delete(void* block, std::size_t, std::align_val_t) noexcept {
+  operator delete(block);
+}
 void operator delete[](void* block) noexcept { operator delete(block); }
 void operator delete[](void* block, std::size_t) noexcept { operator delete(block); }
