@@ -2,6 +2,25 @@
 #include <saltus/continuous/ode/pulses.hpp>
 
 namespace saltus {
+namespace {
+
+Interval bounds_of(const Segment& curve, const Time& now, double length) {
+  const double age = now - curve.origin;
+  if (age != 0 || curve.form != Segment::Form::polynomial) {
+    Row<Interval> row;
+    curve.expand({age, age + length}, 1, 0, row);
+    return row[0];
+  }
+  // The block's own steps, by Horner's rule with no care for round-off, which is far quicker.
+  Interval bounds;
+  for (std::size_t k = curve.count; k-- > 0;) {
+    bounds.low = curve.terms[k] + std::min(0.0, length * bounds.low);
+    bounds.high = curve.terms[k] + std::max(0.0, length * bounds.high);
+  }
+  return bounds;
+}
+
+}  // namespace
 
 double length_before_pulse(const Launch& launch, double length, double last_length) {
   // A pulse may rise to a negligible height from afar, and then only so many times a step.
@@ -18,10 +37,7 @@ double length_before_pulse(const Launch& launch, double length, double last_leng
 
   const auto is_clear = [&] {
     for (std::size_t i = 0; i < moving.size(); ++i) {
-      const Segment& curve = moving[i]->segment;
-      Row<Interval> row;
-      curve.expand({now - curve.origin, now - curve.origin + length}, 1, 0, row);
-      bounds[i] = row[0];
+      bounds[i] = bounds_of(moving[i]->segment, now, length);
     }
     tape.rerun(bounds);
     for (std::size_t i = 0; i < tape.output_count(); ++i) {

@@ -40,6 +40,14 @@ TEST(Pulses, InAStatesOwnPathTurnItBack) {
                 -1, 1e-6);
 }
 
+TEST(Pulses, OfADiodeRechargeItsCapacitorOnEveryCycle) {
+  // Between two peaks it leaks at most 1 - exp(-0.2) of some 9.3 volts.
+  expect_report(R"(state v = 0
+      v' = 1e-8 * (exp((10 * sin(100 * pi * t) - v) / 0.026) - 1) - 10 * v
+      report r = lowest(v); run until = 1, warmup = 0.1)",
+                7.8, 0.2);
+}
+
 TEST(Roots, ATankDrainsHoweverItsOutflowIsGuarded) {
   for (const std::string outflow : {"(if r > 0 then sqrt(r) else 0)", "sqrt(max(r, 0))"}) {
     expect_report("state r = 1; report r; run until = 5; r' = -" + outflow, 0, 1e-9);
