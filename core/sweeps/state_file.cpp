@@ -32,7 +32,7 @@ StateFile::StateFile(std::filesystem::path path, const Facts& facts,
     throw ModelError(fmt::format("'{}' is in use by a sweep that is running", path_.string()));
   }
   size_ = std::filesystem::file_size(path_);
-  std::rewind(file_.get());
+  if (std::fseek(file_.get(), 0, SEEK_SET) != 0) throw ModelError(trouble("read"));
   const bool has_heading = read_heading(facts);
   while (has_heading && read_record(replay)) {
   }

@@ -88,6 +88,7 @@ class Computed final : public SampledSource {
   void serve(const Kernel& kernel, Track& /*track*/) override {
     if (!is_behind()) return;
     std::vector<double> values;
+    values.reserve(inputs_.size());
     for (const Subscription& input : inputs_) values.push_back(kernel.value(input.track()));
     present_ = plan_.function(kernel.now(), values);
     track_.segment = {.terms = &present_};
@@ -123,6 +124,7 @@ class Computed final : public SampledSource {
 
   std::vector<const Track*> sources() const override {
     std::vector<const Track*> tracks;
+    tracks.reserve(inputs_.size());
     for (const Subscription& input : inputs_) tracks.push_back(&input.track());
     return tracks;
   }

@@ -56,8 +56,9 @@ Network::Network(Instance& instance, const Plan& plan)
   Reading* const first = instance.allocate<Reading>(plan.inputs.size());
   Reading* last = first;
   for (const auto& [variable, slot] : plan.inputs) {
-    if (can_change(instance, variable))
-      new (last++) Reading(instance.claim(variable), inbox_, slot);
+    if (!can_change(instance, variable)) continue;
+    // NOLINTNEXTLINE(bugprone-pointer-arithmetic-on-polymorphic-object): the class is final.
+    new (last++) Reading(instance.claim(variable), inbox_, slot);
   }
   readings_ = {first, last};
 }

@@ -11,9 +11,7 @@ namespace saltus::language {
 using Span = std::string_view;
 
 /// From the start of `first` to the end of `last`.
-inline Span join(Span first, Span last) {
-  return {first.data(), static_cast<std::size_t>(last.data() - first.data()) + last.size()};
-}
+inline Span join(Span first, Span last) { return {first.data(), last.data() + last.size()}; }
 
 /// Stands in the text for bytes that were not UTF-8.
 inline constexpr char32_t replacement_character = 0xFFFD;
