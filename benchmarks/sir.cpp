@@ -41,7 +41,9 @@ void baseline(benchmark::State& state, std::uint64_t runs_at_once) {
     for (double time = 0;; ++jumps) {
       double total = 0;
       for (std::size_t i = 0; i < laws.size(); ++i) total += rates[i] = laws[i](counts);
-      if (total == 0 || (time += exponential(random) / total) > end_time) return counts[2];
+      if (total == 0) return counts[2];
+      time += exponential(random) / total;
+      if (time > end_time) return counts[2];
       double target = uniform(random) * total;
       std::size_t chosen = 0;
       while (chosen + 1 < rates.size() && (target -= rates[chosen]) >= 0) ++chosen;

@@ -68,7 +68,7 @@ class Slides {
   Expr blend_term(const Expr& term) const {
     const std::vector<const Slide*> slides = within(term);
     const std::size_t at_once = slides.size() <= 3 ? slides.size() : (slides.size() <= 10 ? 2 : 1);
-    const Expr blended = mix(term, slides, at_once);
+    Expr blended = mix(term, slides, at_once);
     if (at_once == slides.size()) return blended;
     std::vector<Expr> flags;
     flags.reserve(slides.size());

@@ -25,6 +25,7 @@ class When final : public Event {
     undefined_ = reading.undefined;
     if (reading.rose) {
       task_ = Task::perform;
+      __builtin_prefetch(&spec_.label);  // In a large model the plan is far from the run's memory.
       return kernel.join_instant(*this);
     }
     if (!reading.holds) fired_ = false;

@@ -47,18 +47,17 @@ void Block::fire(Kernel& kernel) {
   Launch launch{kernel, inputs_, variant, registers, storage_, available};
   const double length = freeze_states(kernel) ? advance(launch) : 0;
 
-  Time end = length == 0 ? never : limit;
-  const Time own_end = kernel.time() + length;
-  const bool ends_first = length > 0 && length < available && own_end < limit;
-  if (ends_first) end = own_end;
+  const Time own_end = length > 0 && length < available ? kernel.time() + length : never;
+  const bool ends_first = length == 0 || own_end < limit;
   for (Track* state : inputs_.moving().first(inputs_.shape().state_count())) {
-    state->segment.end = end;
+    state->segment.end = {ends_first ? own_end.rounded : limit.rounded,
+                          ends_first ? own_end.remainder : limit.remainder};
     kernel.publish(*state, integrated(change));
   }
   if (length == 0) [[unlikely]] {
     give_up(kernel);
   } else {
-    kernel.book(*this, ends_first ? end : never);  // At its input's end, that input wakes it.
+    kernel.book(*this, ends_first ? own_end : never);  // At its input's end, that input wakes it.
   }
 }
 
@@ -133,7 +132,7 @@ double Block::advance(Launch& launch) {
                           state_names(claim_.instance, claim_.plan), kernel.now()));
 }
 
-double Block::integrate(Launch& launch) {
+[[gnu::noinline, gnu::flatten]] double Block::integrate(Launch& launch) {
   if (--steps_to_review_ == 0) {
     const double bound = order_ > 0 ? 0.25 * order_ : 1.2;
     steps_to_review_ = static_cast<std::int16_t>(

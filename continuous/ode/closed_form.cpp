@@ -38,7 +38,8 @@ double solve_one(const Launch& launch, double a, double b) {
 }
 
 /// y' = a y + b + factor * input, where the input is a single exponential, as in a decay chain.
-double solve_driven(const Launch& launch, double a, double b, double factor, const Segment& input) {
+[[gnu::noinline]] double solve_driven(const Launch& launch, double a, double b, double factor,
+                                      const Segment& input) {
   if (input.form != Segment::Form::exponential) return 0;
   const Exponential drive = input.exponential();
   if (drive.second_size != 0 || drive.drift != 0) return 0;
@@ -60,7 +61,8 @@ double solve_driven(const Launch& launch, double a, double b, double factor, con
   return std::min(lifetime(a, std::abs(own)), lifetime(drive.rate, std::abs(forced)));
 }
 
-double solve_two(const Launch& launch, const std::array<double, 4>& matrix, double e, double f) {
+[[gnu::noinline]] double solve_two(const Launch& launch, const std::array<double, 4>& matrix,
+                                   double e, double f) {
   const auto [a, b, c, d] = matrix;
   const double determinant = a * d - b * c;
   std::array<double, 2> offset{};

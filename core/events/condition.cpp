@@ -28,16 +28,18 @@ Binding Condition::compile(Compiler& compiler, const Expr& condition, const Expr
 }
 
 Condition::Condition(Instance& instance, Component& reader, const Binding& binding)
-    : inputs_(instance, reader, binding),
-      is_tabulated_(tracks().size() == 1 && inputs_.shape().outputs()[1].is(1) &&
-                    !tracks().front()->is_view) {
-  for (std::size_t i = 0; is_tabulated_ && i < by_side_.size(); ++i) {
-    const Reading reading = read_with(inputs_, instance.kernel(), [&](double* registers) {
-      registers[0] = static_cast<double>(i) - 1;
-    });
-    by_side_[i] = reading.holds;
-    is_tabulated_ = !reading.undefined;
-  }
+    : inputs_(instance, reader, binding) {
+  if (tracks().size() != 1 || !inputs_.shape().outputs()[1].is(1) || tracks()[0]->is_view) return;
+  lone_ = tracks()[0];
+  const auto holds_at = [&](double side) {
+    const Reading reading =
+        read_with(inputs_, instance.kernel(), [&](double* registers) { registers[0] = side; });
+    if (reading.undefined) lone_ = nullptr;
+    return reading.holds;
+  };
+  below_ = holds_at(-1);
+  on_ = holds_at(0);
+  above_ = holds_at(1);
 }
 
 Condition::Reading Condition::compute(Kernel& kernel) const {

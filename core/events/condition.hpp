@@ -23,10 +23,10 @@ class Condition {
 
   /// Call it from `predict`.
   Reading read(Kernel& kernel) {
-    const Track* side = is_tabulated_ ? tracks().front() : nullptr;
-    Reading reading = side != nullptr && side->is_side && !std::isnan(side->constant)
-                          ? Reading{true, by_side_[static_cast<int>(side->constant) + 1]}
-                          : compute(kernel);
+    const double side = lone_ != nullptr && lone_->is_side ? lone_->constant : not_a_number;
+    Reading reading = std::isnan(side)
+                          ? compute(kernel)
+                          : Reading{true, side > 0 ? above_ : (side < 0 ? below_ : on_)};
     reading.rose =
         !held_ && (reading.holds || (inputs_.is_passing(kernel) && holds_in_passing(kernel)));
     held_ = reading.holds;
@@ -47,9 +47,9 @@ class Condition {
   bool holds_in_passing(Kernel& kernel) const;
 
   Inputs inputs_;
+  const Track* lone_ = nullptr;  ///< Most conditions read one side and nothing else.
+  bool below_ = false, on_ = false, above_ = false;  ///< Whether it holds, by that side.
   bool held_ = false;
-  bool is_tabulated_ = false;  ///< Most conditions read one side and nothing else.
-  std::array<bool, 3> by_side_{};
 };
 
 }  // namespace saltus

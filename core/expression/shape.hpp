@@ -17,7 +17,7 @@ struct Variant {
   Tape tape;
   Series series;
 
-  /// Computes the arguments at which `exp` and `tanh` are steep, where they read no state.
+  /// Computes what `pulses_in` gives for the outputs.
   Tape pulses;
 
   /// Whether the outputs, read as the states' rates, make those polynomials of their inputs.

@@ -12,6 +12,7 @@ constexpr std::uint64_t most_predictions_in_a_wave = 20'000'000;
 constexpr int most_turns_in_a_row = 256;
 
 constexpr std::uintptr_t cache_line = 64, most_lines_fetched = 40;
+constexpr int lines_at_once = 8;
 
 [[noreturn, gnu::noinline]] void fail_as_loop(const Kernel& kernel, const Component& culprit) {
   kernel.fail(Failure::invalid,
@@ -40,18 +41,7 @@ void Component::serve_readers_of(const Track& track) {
 Kernel::Kernel(Run& run, Options options)
     : time_{options.from}, last_instant_(options.from), run_(run), options_(std::move(options)) {}
 
-[[gnu::flatten]] void Kernel::join_instant(Component& component) {
-  if (component.is_booked()) [[unlikely]] {
-    if (component.booking_ == Component::Booking::agenda) return;
-    withdraw(component);
-  }
-  component.due_ = time_;
-  component.booking_ = Component::Booking::agenda;
-  if (!component.traits_.passive) ++live_bookings_;
-  component.agenda_slot_ = agenda_.add(component);
-}
-
-[[gnu::noinline]] void Kernel::withdraw(Component& component) {
+[[gnu::flatten]] void Kernel::withdraw(Component& component) {
   if (component.booking_ == Component::Booking::calendar) {
     calendar_.cancel(component.ticket_);
   } else {
@@ -83,21 +73,27 @@ void Kernel::set_neighbours(std::span<Component* const> components, const void* 
   prefetches_ = true;
 }
 
-// The second entry says what to fetch at the next event, when it has become the first.
+// A CPU drops prefetches that come in a long burst, so a few go out with each prediction.
 // Left to itself, GCC drops a call to a function that only prefetches.
-[[gnu::always_inline]] inline void Kernel::prefetch() const {
+[[gnu::always_inline]] inline void Kernel::fetch_some() {
+  if (lines_to_fetch_ <= 0) return;
+#pragma GCC unroll 8
+  for (int line = 0; line < lines_at_once; ++line)
+    __builtin_prefetch(to_fetch_ + line * cache_line);
+  to_fetch_ += lines_at_once * cache_line;
+  lines_to_fetch_ -= lines_at_once;
+}
+
+// The second entry says what to fetch at the next event, when it has become the first.
+[[gnu::always_inline]] inline void Kernel::start_fetching() {
   if (const void* second = calendar_.upcoming(1)) {
     __builtin_prefetch(&static_cast<const Component*>(second)->lines_before_);
   }
   const auto* next = static_cast<const Component*>(calendar_.upcoming(0));
   if (next == nullptr) return;
-  const auto* middle = reinterpret_cast<const char*>(next);
-  const char* last = middle + next->lines_after_ * cache_line;
-  for (const char* line = middle - next->lines_before_ * cache_line; line <= last;
-       line += 2 * cache_line) {
-    __builtin_prefetch(line);
-    __builtin_prefetch(line + cache_line);
-  }
+  to_fetch_ = reinterpret_cast<const char*>(next) - next->lines_before_ * cache_line;
+  lines_to_fetch_ = next->lines_before_ + next->lines_after_;
+  fetch_some();
 }
 
 void Kernel::adopt(Component& component) {
@@ -112,7 +108,9 @@ void Kernel::retire(std::span<Component* const> components) {
   for (Component* component : components) {
     cancel(*component);
     listed |= std::exchange(component->stale_, false);
-    if (component->ticker_slot_ != 0) tickers_[component->ticker_slot_ - 1] = nullptr;
+    if (component->ticker_slot_ == 0) continue;
+    tickers_[component->ticker_slot_ - 1] = nullptr;
+    has_retired_tickers_ = true;
   }
   if (!listed) return;
   // The lists are linked one way, so take them apart and put back the others.
@@ -137,6 +135,7 @@ void Kernel::predict_stale() {
     if (&component == list.last) stale_stages_ &= stale_stages_ - 1;
     list.first = component.next_stale_;
     component.stale_ = false;
+    fetch_some();
     time_ = component.stale_since_;
     if (count > most_predictions_in_a_wave) fail_as_loop(*this, component);
     component.predict(*this, std::exchange(component.worst_change_, Change::smooth));
@@ -186,7 +185,7 @@ inline void Kernel::admit(Component& component) {
   for (int left = most_turns_in_a_row; left > 0; --left) {
     Component& first = pop();
     time_ = first.due_;
-    if (prefetches_) prefetch();
+    if (prefetches_) start_fetching();
     if (calendar_.next_time() == now()) [[unlikely]] {
       admit(first);
       return run_until_quiet(now());
@@ -220,6 +219,13 @@ inline void Kernel::admit(Component& component) {
   if (!is_quiet()) run_until_quiet(now());
 }
 
+[[gnu::noinline]] void Kernel::sweep_tickers() {
+  std::erase(tickers_, nullptr);
+  std::uint32_t slot = 0;
+  for (Component* ticker : tickers_) ticker->ticker_slot_ = ++slot;
+  has_retired_tickers_ = false;
+}
+
 [[gnu::flatten]] void Kernel::run_tick(double time) {
   // One store: a copy of the clock would otherwise wait for the whole of the last tick to retire.
   using Pair [[gnu::vector_size(sizeof(Time))]] = double;
@@ -227,14 +233,12 @@ inline void Kernel::admit(Component& component) {
   __builtin_memcpy(static_cast<void*>(&time_), &whole, sizeof whole);
   firings_before_instant_ = counters_.firings;
   ++counters_.instants;
-  std::uint32_t kept = 0;
-  for (Component* ticker : tickers_) {
-    if (ticker == nullptr) continue;  // It has retired.
-    tickers_[kept] = ticker;
-    ticker->ticker_slot_ = ++kept;
-    ticker->tick(*this);
+  if (has_retired_tickers_) [[unlikely]] {
+    sweep_tickers();
   }
-  tickers_.resize(kept);
+  for (Component* ticker : tickers_) {
+    if (ticker != nullptr) ticker->tick(*this);
+  }
   const double limit = with_slack(time);
   if (calendar_.next_time() > limit) [[likely]] {
     settle();

@@ -89,7 +89,14 @@ class Kernel {
   }
 
   /// Lets the component fire within this instant, in its turn.
-  void join_instant(Component& component);
+  void join_instant(Component& component) {
+    if (component.booking_ == Component::Booking::agenda) return;
+    cancel(component);
+    component.due_ = time_;
+    component.agenda_slot_ = agenda_.add(component);
+    component.booking_ = Component::Booking::agenda;
+    if (!component.traits_.passive) ++live_bookings_;
+  }
 
   void cancel(Component& component) {
     if (component.is_booked()) withdraw(component);
@@ -217,7 +224,9 @@ class Kernel {
   }
 
   Component& pop();
-  void prefetch() const;
+  void start_fetching();
+  void fetch_some();
+  void sweep_tickers();
   void admit(Component& component);
   void fire(Component& component);
   void withdraw(Component& component);
@@ -235,6 +244,9 @@ class Kernel {
   bool allows_leaps_ = false;
   bool stopped_ = false;
   bool prefetches_ = false;
+  bool has_retired_tickers_ = false;
+  int lines_to_fetch_ = 0;
+  const char* to_fetch_ = nullptr;
   Counters counters_;
   std::function<void(const TraceRecord&)> tracer_;
   Run& run_;

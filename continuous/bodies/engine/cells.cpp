@@ -10,7 +10,7 @@ Cells::Cells(const Cell& counts, std::size_t axes, bool periodic, std::size_t bo
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const std::int32_t layers = counts[axis] + (axis < axes && !periodic ? 1 : 0);
     for (std::int32_t layer = -1; layer <= counts[axis] * (periodic ? 2 : 1); ++layer) {
-      offsets_[axis].push_back((layer + layers) % layers * stride * sizeof(Slot));
+      offsets_[axis].push_back(sizeof(Slot) * ((layer + layers) % layers) * stride);
     }
     sides_[axis] = axis < axes ? 3 : 1;
     strides_[axis] = stride;

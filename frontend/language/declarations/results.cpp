@@ -1,3 +1,4 @@
+#include <saltus/core/expression/text.hpp>
 #include <saltus/core/run.hpp>
 #include <saltus/frontend/language/declarations/translate.hpp>
 #include <saltus/frontend/language/processes/processes.hpp>
@@ -64,19 +65,23 @@ void claim(std::unordered_set<std::string>& taken, const Curve& curve, const syn
 std::function<double(const Run&)> reader_of(const Expr& expr,
                                             std::shared_ptr<const Readings> readings) {
   return [formula = Formula(expr), readings = std::move(readings)](const Run& run) {
-    const auto reading = [&](Variable variable) {
-      return (*readings)[index_of_placeholder(variable)](run);
+    const auto value_of = [&](Variable variable) {
+      return is_placeholder(variable) ? (*readings)[index_of_placeholder(variable)](run)
+                                      : run[variable];
     };
-    if (!run.instance().program().observable) {
-      return formula.evaluate([&](Variable variable) {
-        return is_placeholder(variable) ? reading(variable) : run[variable];
-      });
-    }
-    // The model can slide, and only the run knows the blend that a comparison then has.
-    return run[Rewriter([&](const Expr& node) -> Expr {
+    const auto fill_in = [&](const Expr& node) -> Expr {
       if (!node.is_variable() || !is_placeholder(node.variable())) return node;
-      return reading(node.variable());
-    })(formula.expr())];
+      return value_of(node.variable());
+    };
+    // If the model can slide, only the run knows the blend that a comparison then has.
+    const double value = run.instance().program().observable
+                             ? run[Rewriter(fill_in)(formula.expr())]
+                             : formula.evaluate(value_of);
+    if (std::isnan(value)) {
+      const std::string cause = why_undefined(formula.expr(), value_of);
+      if (cause.ends_with("outside its range")) throw ModelError(cause);
+    }
+    return value;
   };
 }
 

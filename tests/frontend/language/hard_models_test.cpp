@@ -1,4 +1,5 @@
 #include <numbers>
+#include <support/scratch.hpp>
 
 #include "model_text.hpp"
 
@@ -18,6 +19,15 @@ void expect_report(const std::string& text, double value, double tolerance) {
     options.method = method;
     EXPECT_NEAR(run_loaded(loaded, options)["r"], value, tolerance) << text;
   }
+}
+
+TEST(Tables, AReportMayNotReadOutsideTheRange) {
+  const Scratch folder;
+  folder.write("d.csv", "x,y\n0,1\n2,3\n");
+  const std::string model = "let d = table(\"" + folder.path("d.csv") + "\"); report r = d(t); ";
+  EXPECT_EQ(run_text(model + "run until = 2")["r"], 3);
+  EXPECT_THAT([&] { run_text(model + "run until = 3"); },
+              testing::ThrowsMessage<ModelError>(HasSubstr("'d' is read outside its range")));
 }
 
 TEST(Pulses, OfAnyShapeAreNeverSteppedOver) {
