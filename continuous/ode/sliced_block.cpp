@@ -47,18 +47,21 @@ class SlicedBlock::Adapter final : public FixedStepper {
       load(block, kernel);
     const double slice = kernel.options().slice;
     if (own_step_ != nullptr) {
-      own_step_->rk4_step(block.last_tick_, slice, state_.data());
+      for (std::size_t i = 0; i < state_.size(); ++i) keep_scalar(state_[i] = ahead_[i]);
     } else {
       step(block, kernel, slice);
     }
-    double zero_if_finite = 0;
-    for (const double value : state_) zero_if_finite += 0 * value;
-    if (std::isnan(zero_if_finite)) [[unlikely]]
+    double size = 0;
+    for (const double value : state_) size += std::abs(value);
+    if (!(size < infinity)) [[unlikely]] {
       step_short_of_tick(block, kernel);
+    }
     block.last_tick_ = kernel.now();
     ++kernel.counters().integrator_steps;
     Track* const* track = block.inputs_.moving().data();
+#pragma GCC unroll 4
     for (const double value : state_) kernel.hold(**track++, value, Change::smooth);
+    if (own_step_ != nullptr) step_ahead(block, slice);
   }
 
  private:
@@ -68,12 +71,19 @@ class SlicedBlock::Adapter final : public FixedStepper {
   [[gnu::noinline]] void load(SlicedBlock& block, const Kernel& kernel) {
     const Inputs& inputs = block.inputs_;
     for (std::size_t i = 0; i < state_.size(); ++i) state_[i] = inputs.moving()[i]->constant;
+    ahead_ = state_;
     inputs.load_steady(kernel, block.registers_.data());
     block.system_.begin_step(kernel, inputs.shape().tape(), block.registers_.data(), {});
     const NativeRates* native = block.system_.sole_native();
     const bool may_have_step = native != nullptr && Odeint::order_value == 4;
     own_step_ = may_have_step ? native->function.target<SteppedRates>() : nullptr;
+    if (own_step_ != nullptr) step_ahead(block, kernel.options().slice);
     block.is_loaded_ = true;
+  }
+
+  /// A step is one long chain of arithmetic. Begun a tick early, it overlaps the kernel's work.
+  void step_ahead(const SlicedBlock& block, double slice) {
+    own_step_->rk4_step(block.last_tick_, slice, ahead_.data());
   }
 
   void step(SlicedBlock& block, const Kernel& kernel, double length) {
@@ -97,11 +107,12 @@ class SlicedBlock::Adapter final : public FixedStepper {
     load(block, kernel);
     step(block, kernel, kernel.options().slice - 2 * blur);
     block.require_finite(state_);
+    ahead_ = state_;
   }
 
   const SteppedRates* own_step_ = nullptr;
   Odeint odeint_;
-  State state_{};
+  State state_{}, ahead_{};
 };
 
 // Small sizes get arrays, so that the loops over them are unrolled.

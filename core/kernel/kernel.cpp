@@ -183,21 +183,22 @@ inline void Kernel::admit(Component& component) {
     component.fire(*this);
   };
   for (int left = most_turns_in_a_row; left > 0; --left) {
-    Component& first = pop();
+    const auto [instant, owner] = calendar_.pop();
+    Component& first = *static_cast<Component*>(owner);
     time_ = first.due_;
     if (prefetches_) start_fetching();
-    if (calendar_.next_time() == now()) [[unlikely]] {
+    if (calendar_.next_time() == instant) [[unlikely]] {
       admit(first);
       return run_until_quiet(now());
     }
     const bool is_process = first.seniority_ != 0;
     const bool is_plain =
         is_process || (first.traits_.turn != Turn::internal && !first.traits_.passive);
-    if (!is_plain || !allows_leaps_ || now() == last_instant_) {
+    if (!is_plain || !allows_leaps_ || instant == last_instant_) {
       fire(first);
       break;
     }
-    last_instant_ = now();
+    last_instant_ = instant;
     firings_before_instant_ = counters_.firings;
     ++counters_.instants;
     take_turn(first);
@@ -239,13 +240,14 @@ inline void Kernel::admit(Component& component) {
   for (Component* ticker : tickers_) {
     if (ticker != nullptr) ticker->tick(*this);
   }
-  const double limit = with_slack(time);
-  if (calendar_.next_time() > limit) [[likely]] {
+  const double past_slack = time + (8 * epsilon * std::abs(time) + 1e-300);  // Quicker than exact.
+  if (calendar_.next_time() > past_slack) [[likely]] {
     settle();
-    if (agenda_.empty() && calendar_.next_time() > limit) [[likely]]
+    if (agenda_.empty() && calendar_.next_time() > past_slack) [[likely]] {
       return;
+    }
   }
-  run_until_quiet(limit);
+  run_until_quiet(with_slack(time));
 }
 
 [[gnu::flatten, gnu::noinline]] void Kernel::run_until_quiet(double limit) {
