@@ -1,8 +1,8 @@
 #pragma once
 
 #include <coroutine>
-#include <cstring>
 #include <functional>
+#include <new>
 #include <saltus/core/events/timers.hpp>
 #include <saltus/discrete/processes/actor.hpp>
 #include <type_traits>
@@ -72,17 +72,15 @@ class Process::promise_type {
   template <class... Parameters>
   [[gnu::always_inline]] static void* operator new(std::size_t size, Parameters&... parameters) {
     Scheduler& scheduler = Scheduler::of(run_among(parameters...));
-    const Trailer trailer{&scheduler.pool()};
-    auto* frame = static_cast<std::byte*>(trailer.pool->take(size + sizeof trailer));
-    std::memcpy(frame + size, &trailer, sizeof trailer);
+    auto* frame = static_cast<std::byte*>(scheduler.pool().take(size + sizeof(Trailer)));
+    ::new (frame + size) Trailer{&scheduler.pool()};
     scheduler.latest_frame = frame;
     return frame;
   }
 
   [[gnu::always_inline]] static void operator delete(void* frame, std::size_t size) noexcept {
-    Trailer trailer;
-    std::memcpy(&trailer, static_cast<std::byte*>(frame) + size, sizeof trailer);
-    trailer.pool->give_back(frame, size + sizeof trailer);
+    const auto* trailer = reinterpret_cast<Trailer*>(static_cast<std::byte*>(frame) + size);
+    trailer->pool->give_back(frame, size + sizeof(Trailer));
   }
 
   Process get_return_object(const char* name = __builtin_FUNCTION()) {
@@ -113,6 +111,7 @@ class Process::promise_type {
  private:
   friend Process;
 
+  /// Follows the frame, which holds pointers and so leaves it aligned.
   struct Trailer {
     Pool* pool;
   };

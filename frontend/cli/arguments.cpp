@@ -187,7 +187,8 @@ class Declarations {
   }
 
   /// The text is read at once, and the experiment is changed when the model has been loaded.
-  CLI::Option* add(const char* name, const char* value, const char* help, auto parse, auto change) {
+  CLI::Option* add(const char* name, const char* value, const char* help, const auto& parse,
+                   const auto& change) {
     return add_text(name, value, help, [=, &changes = arguments_.changes](const std::string& text) {
       changes.emplace_back(
           [change, parsed = parse(name, text)](Experiment& it) { change(it, parsed); });

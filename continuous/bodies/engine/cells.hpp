@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include <cstring>
 #include <saltus/continuous/bodies/engine/scene.hpp>
 
 namespace saltus::physics {
@@ -105,10 +106,9 @@ class Cells {
   }
 
   [[gnu::always_inline]] Id* copy(const Slot* slots, std::size_t bytes, Id* out) const {
-    using Whole = Id __attribute__((vector_size(sizeof(Slot)), aligned(alignof(Id))));
     const Slot* slot = at(slots, bytes);
     const std::size_t count = slot->count;
-    *reinterpret_cast<Whole*>(out) = *reinterpret_cast<const Whole*>(slot);
+    std::memcpy(out, slot, sizeof(Slot));
     if (count > Slot::room) [[unlikely]] {
       for (std::size_t k = Slot::room; k < count; ++k) out[k] = next_[out[k - 1]];
     }

@@ -40,6 +40,7 @@ Side group_side(const Term& term, Symbol& symbol, const Context& context) {
 /// All the elements whose indices agree with those that are given.
 Side family_side(const Term& term, Symbol& symbol, const Context& context) {
   std::vector<std::optional<double>> wanted;
+  wanted.reserve(term.operands.size());
   for (const Term& index : term.operands) {
     wanted.push_back(is_unbound(index, context)
                          ? std::nullopt

@@ -75,6 +75,7 @@ Value Names::define(Element& element) {
     case Symbol::Kind::mode: break;
   }
   std::vector<std::string> arms;
+  arms.reserve(element.mode->arms.size());
   for (const syntax::Arm& arm : element.mode->arms) arms.emplace_back(arm.name);
   return {Mode(translator_.model, element.name(), std::move(arms)).variable(), {}, element.mode};
 }

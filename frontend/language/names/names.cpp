@@ -109,9 +109,9 @@ void Names::add_label(Span name) {
   translator_.model.label(name);
 }
 
-void Names::note_function(Function function) {
+void Names::note_function(const Function& function) {
   const Span name = function.name;
-  const auto [first, is_new] = functions_.try_emplace(name, std::move(function));
+  const auto [first, is_new] = functions_.try_emplace(name, function);
   if (!is_new)
     translator_.diagnostics.attempt(
         [&, earlier = first->first] { refuse_clash(earlier, name, name); });

@@ -55,7 +55,7 @@ class Names {
   };
 
   void note(const syntax::Declaration& declaration, std::size_t unit);
-  void note_function(Function function);
+  void note_function(const Function& function);
   void write_out(Unit& unit);
   bool declare(std::span<const syntax::Declaration> declarations, const Place& place, Unit& unit);
   void add(Element element, Symbol::Kind kind, const syntax::Reference& target, Unit& unit);

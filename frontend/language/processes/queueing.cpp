@@ -104,6 +104,7 @@ struct PendingPut final : Errand::Pending {
 struct PendingTake final : Errand::Pending {
   PendingTake(Shelf<Item>& shelf, std::span<double> names) : take(shelf), values(names) {}
 
+  // NOLINTNEXTLINE(bugprone-exception-escape): a take that is over has its item.
   void end(Errand& errand, bool is_over) noexcept override {
     if (is_over) std::copy_n(take.result().begin(), values.size(), values.begin());
     errand.scheduler().pool().destroy(this);
