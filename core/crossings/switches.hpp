@@ -57,6 +57,7 @@ class Switches {
   using Rewriters = ExprMap<std::shared_ptr<Rewriter>>;
   using Rule = Expr (Switches::*)(const Expr& node, const Context& context);
 
+  static Fingerprint key_of(const Expr& a, const Expr& b);
   Expr rewrite(const Expr& expr, const Context& context, Rule rule, Rewriters& kept);
   Expr expose_node(const Expr& node, const Context& context);
   Expr expose_step(const Expr& node, const Context& context);
@@ -75,6 +76,9 @@ class Switches {
   std::unordered_map<std::uint32_t, Boundary::Plan*> plans_;
   std::unordered_map<std::uint32_t, std::uint8_t> depths_;
 };
+
+/// sign(left - right), with the two in an order that does not depend on how they were written.
+Expr sign_between(const Expr& left, const Expr& right);
 
 /// Writes one comparison or test of truth in terms of `sign(gap)`. Comparisons of the same two
 /// sides get the same gap. Any other node is returned as it is.
