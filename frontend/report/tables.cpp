@@ -17,7 +17,7 @@ std::string ending(const Experiment& experiment, const Results& results) {
     return fmt::format("{} after {} of {} replications", status, results.completed,
                        experiment.replications);
   }
-  const std::string all = fmt::format("{} {} replications", status, results.completed);
+  std::string all = fmt::format("{} {} replications", status, results.completed);
   if (results.time == experiment.options.from) return all;
   return fmt::format("{} at t = {}{}", all, time,
                      results.time == experiment.until ? "" : " on average");

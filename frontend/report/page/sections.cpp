@@ -23,6 +23,7 @@ std::string family_of(const std::string& name) {
 /// Where there are none, the labels' counts stand in.
 std::vector<Plot> chosen_plots(const Model& model, const Experiment& experiment) {
   std::vector<Curve> curves;
+  curves.reserve(experiment.columns.size());
   for (const auto& [name, value] : experiment.columns) curves.push_back({name, value});
   const std::vector<VariableInfo>& variables = model.symbols().variables;
   for (std::uint32_t id = 0; id < variables.size(); ++id) {
