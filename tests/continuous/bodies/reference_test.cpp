@@ -113,7 +113,6 @@ class Reference {
 
   std::vector<Sphere> moved(double span) const {
     std::vector<Sphere> later;
-    later.reserve(balls_.size());
     for (const Sphere& ball : balls_) later.push_back(moved(ball, span));
     return later;
   }
