@@ -49,9 +49,9 @@ add_test(NAME Install.ServesAnotherProject COMMAND ${CMAKE_COMMAND}
   -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} -DFLAGS=${CMAKE_CXX_FLAGS}
   -P ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.cmake)
 
-# Never built: it tells lint and editors how that project's source is compiled.
-add_library(installed_user OBJECT EXCLUDE_FROM_ALL install/user.cpp)
-target_link_libraries(installed_user PRIVATE saltus::saltus)
+# Never built: it tells lint and editors how these sources are compiled.
+add_library(built_elsewhere OBJECT EXCLUDE_FROM_ALL install/user.cpp fuzz/csv.cpp fuzz/model.cpp)
+target_link_libraries(built_elsewhere PRIVATE saltus::saltus)
 
 if(TARGET saltus)
   find_program(SALTUS_DOCS_PYTHON python3 REQUIRED)
