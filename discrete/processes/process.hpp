@@ -181,7 +181,9 @@ ProcessId start(Run& run, Function function, Arguments... arguments) {
 /// The action of starting a process, for `at`, `every` and `when`.
 template <class Function, class... Arguments>
 Action starting(Function function, Arguments... arguments) {
-  return [=](Run& run) { start(run, function, arguments...); };
+  return [function = std::move(function), ... arguments = std::move(arguments)](Run& run) {
+    start(run, function, arguments...);
+  };
 }
 
 /// Has every run start the process as it begins.
