@@ -3,8 +3,17 @@
 #include <saltus/continuous/bodies/engine/scan.hpp>
 #include <saltus/core/numbers.hpp>
 
+#ifdef __has_feature
+#define SALTUS_HAS_FEATURE __has_feature
+#else
+#define SALTUS_HAS_FEATURE(feature) 0
+#endif
+
 // Nothing here is fused, so the wide clone and the plain one give the same bits.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__AVX2__) && !defined(__SANITIZE_THREAD__)
+// Not under TSan: the loader would pick a clone before that is ready.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__AVX2__) && \
+    !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_THREAD__) &&  \
+    !SALTUS_HAS_FEATURE(thread_sanitizer)
 #define SALTUS_WIDEST_VECTORS [[gnu::target_clones("avx2", "default")]]
 #else
 #define SALTUS_WIDEST_VECTORS
