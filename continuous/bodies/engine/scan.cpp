@@ -12,8 +12,7 @@
 // Nothing here is fused, so the wide clone and the plain one give the same bits.
 // Not under TSan: the loader would pick a clone before that is ready.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__AVX2__) && \
-    !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_THREAD__) &&  \
-    !SALTUS_HAS_FEATURE(thread_sanitizer)
+    !defined(__SANITIZE_THREAD__) && !SALTUS_HAS_FEATURE(thread_sanitizer)
 #define SALTUS_WIDEST_VECTORS [[gnu::target_clones("avx2", "default")]]
 #else
 #define SALTUS_WIDEST_VECTORS
