@@ -1,16 +1,15 @@
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
-#include <saltus/frontend/cli/command.hpp>
 #include <saltus/frontend/cli/progress_bar.hpp>
 
-#include "support/scratch.hpp"
+#include "support/command.hpp"
 
 namespace saltus::cli {
 namespace {
 
 using Json = nlohmann::json;
-using Words = std::vector<std::string>;
+using test::Words;
 using testing::ContainsRegex;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -35,34 +34,13 @@ report n, busy = n > 6
 run until = 3, replications = 300
 )";
 
-class Command : public testing::Test {
+class Command : public test::CommandTest {
  protected:
-  Exit call(const Words& words) {
-    std::ostringstream out_stream;
-    std::ostringstream err_stream;
-    const Exit exit = run_command(words, {.out = out_stream, .err = err_stream});
-    out = out_stream.str();
-    err = err_stream.str();
-    return exit;
-  }
-
-  Exit call(const std::string& verb, const std::string& model, Words options) {
-    scratch.write("m.sal", model);
-    options.insert(options.begin(), {verb, scratch.path("m.sal")});
-    return call(options);
-  }
-
-  /// Runs the model into the folder "out".
-  Exit run(const std::string& model, Words options = {}) {
-    options.insert(options.begin(), {"--out", scratch.path("out")});
-    return call("run", model, options);
+  Exit run(const std::string& model, const Words& options = {}) {
+    return call_with_out("run", model, options);
   }
 
   Json summary() const { return Json::parse(scratch.read("out/summary.json")); }
-
-  test::Scratch scratch;
-  std::string out;
-  std::string err;
 };
 
 TEST_F(Command, WritesTheSummarySeriesAndEvents) {

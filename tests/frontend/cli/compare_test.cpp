@@ -1,15 +1,14 @@
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
-#include <saltus/frontend/cli/command.hpp>
 
-#include "support/scratch.hpp"
+#include "support/command.hpp"
 
 namespace saltus::cli {
 namespace {
 
 using Json = nlohmann::json;
-using Words = std::vector<std::string>;
+using test::Words;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::MatchesRegex;
@@ -23,30 +22,10 @@ report level, steps
 run until = 8
 )";
 
-class Compare : public testing::Test {
- protected:
-  Exit call(const std::string& path, Words words) {
-    words.insert(words.begin(), {"compare", path});
-    std::ostringstream out_stream;
-    std::ostringstream err_stream;
-    const Exit exit = run_command(words, {.out = out_stream, .err = err_stream});
-    out = out_stream.str();
-    err = err_stream.str();
-    return exit;
-  }
-
-  Exit compare(const std::string& model, const Words& words) {
-    scratch.write("m.sal", model);
-    return call(scratch.path("m.sal"), words);
-  }
-
-  test::Scratch scratch;
-  std::string out;
-  std::string err;
-};
+using Compare = test::CommandTest;
 
 TEST_F(Compare, WritesARowForEachSliceAndGivesTheCauseOfAFailure) {
-  ASSERT_EQ(compare(tank, {"--slices", "1, 4,0.5", "--out", scratch.path("out")}), Exit::done);
+  ASSERT_EQ(call_with_out("compare", tank, {"--slices", "1, 4,0.5"}), Exit::done);
   EXPECT_THAT(scratch.lines("out/compare.csv"),
               ElementsAre("method,slice,steps,seconds,events,missed,worst_time_error,level,"
                           "steps.value,level.difference,level.half_width,steps.difference,"
@@ -63,7 +42,8 @@ TEST_F(Compare, WritesARowForEachSliceAndGivesTheCauseOfAFailure) {
 
 TEST_F(Compare, TakesTheAccuracyAsAShareOrAPercentage) {
   for (const char* accuracy : {"0.25", "25%"}) {
-    ASSERT_EQ(compare(tank, {"--slices", "1,0.5", "--accuracy", accuracy, "--json"}), Exit::done);
+    ASSERT_EQ(call("compare", tank, {"--slices", "1,0.5", "--accuracy", accuracy, "--json"}),
+              Exit::done);
     const Json summary = Json::parse(out);
     EXPECT_EQ(summary["reports"]["level"]["value"], 2.5);
     EXPECT_EQ(summary["comparison"]["first_accurate"], 1);
@@ -71,7 +51,7 @@ TEST_F(Compare, TakesTheAccuracyAsAShareOrAPercentage) {
 }
 
 TEST_F(Compare, FailsIfNextEventDoesAndStillWritesItsRow) {
-  EXPECT_EQ(compare("check t < 1\nrun until = 2", {"--out", scratch.path("out")}), Exit::failed);
+  EXPECT_EQ(call_with_out("compare", "check t < 1\nrun until = 2"), Exit::failed);
   EXPECT_THAT(err, HasSubstr("the check 't < 1' fails"));
   EXPECT_EQ(scratch.lines("out/compare.csv").size(), 2);
 }
@@ -85,7 +65,7 @@ TEST_F(Compare, RefusesOptionsThatMakeNoSense) {
                                                {"--accuracy", "0"},
                                                {"--budget", "-1"},
                                                {"--event-lists", "--slices", "1"}}) {
-    EXPECT_EQ(compare(tank, words), Exit::bad_input) << words.back();
+    EXPECT_EQ(call("compare", tank, words), Exit::bad_input) << words.back();
     EXPECT_EQ(out, "");
   }
 }
@@ -101,8 +81,8 @@ class ThinkTypeReceive : public Compare, public testing::WithParamInterface<Publ
 TEST_P(ThinkTypeReceive, MeetsThePublishedSearchLengths) {
   const auto [users, search_in_list] = GetParam();
   // Long enough for the users to fall out of step, and for some 50,000 events.
-  ASSERT_EQ(call(SALTUS_EXAMPLES "/think_type_receive.sal",
-                 {"--event-lists", "--json", "--budget", "inf", "--set",
+  const std::string path = SALTUS_EXAMPLES "/think_type_receive.sal";
+  ASSERT_EQ(call({"compare", path, "--event-lists", "--json", "--budget", "inf", "--set",
                   "users=" + std::to_string(users), "--until", std::to_string(20 + 1500 / users)}),
             Exit::done)
       << err;

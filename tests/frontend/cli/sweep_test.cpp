@@ -1,15 +1,14 @@
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
-#include <saltus/frontend/cli/command.hpp>
 
-#include "support/scratch.hpp"
+#include "support/command.hpp"
 
 namespace saltus::cli {
 namespace {
 
 using Json = nlohmann::json;
-using Words = std::vector<std::string>;
+using test::Words;
 using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -33,25 +32,12 @@ report n, rate = rate
 run until = 3, replications = 200
 )";
 
-class SweepVerb : public testing::Test {
+class SweepVerb : public test::CommandTest {
  protected:
-  Exit call(const char* verb, const std::string& model, Words words) {
-    scratch.write("m.sal", model);
-    words.insert(words.begin(), {verb, scratch.path("m.sal"), "--out", scratch.path("out")});
-    std::ostringstream out_stream, err_stream;
-    const Exit exit = run_command(
-        words, {.out = out_stream, .err = err_stream, .is_interrupted = [&] { return is_urgent; }});
-    out = out_stream.str();
-    err = err_stream.str();
-    return exit;
+  Exit sweep(const std::string& model, const Words& words) {
+    return call_with_out("sweep", model, words);
   }
-
-  Exit sweep(const std::string& model, const Words& words) { return call("sweep", model, words); }
   Words table() const { return scratch.lines("out/sweep.csv"); }
-
-  test::Scratch scratch;
-  bool is_urgent = false;
-  std::string out, err;
 };
 
 TEST_F(SweepVerb, WritesARowForEachCombination) {
@@ -63,7 +49,8 @@ TEST_F(SweepVerb, WritesARowForEachCombination) {
 }
 
 TEST_F(SweepVerb, AgreesWithRunInEveryBit) {
-  ASSERT_EQ(call("run", arrivals, {"--set", "rate=3", "--seed", "5", "--json"}), Exit::done);
+  ASSERT_EQ(call_with_out("run", arrivals, {"--set", "rate=3", "--seed", "5", "--json"}),
+            Exit::done);
   const Json alone = Json::parse(out);
   ASSERT_EQ(sweep(arrivals, {"--vary", "rate=1:3:1", "--seed", "5", "--json"}), Exit::done) << err;
   EXPECT_EQ(out, scratch.read("out/summary.json"));
@@ -119,7 +106,7 @@ TEST_F(SweepVerb, KeepsAnInterruptedSweepFromAnyOther) {
     every 1 { if a == 1 { stop } }
     report r = data(0))";
   scratch.write("data.csv", "x,y\n0,5\n1,6\n");
-  is_urgent = true;
+  is_interrupted = true;
   ASSERT_EQ(sweep(model, {"--vary", "a=1,2", "--threads", "1"}), Exit::interrupted) << err;
   EXPECT_THAT(table(), ElementsAre("a,r,r.half_width,failure", "1,5,,",
                                    "2,,,interrupted after 0 replications"));
