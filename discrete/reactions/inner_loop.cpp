@@ -1,4 +1,4 @@
-// How a network takes the jumps that nothing else can see.
+// How a network takes the jumps that nothing else reacts to.
 
 #include <saltus/core/run.hpp>
 #include <saltus/discrete/reactions/network.hpp>
@@ -8,6 +8,9 @@ namespace {
 
 /// Moving a run into a lane and back costs about what this many jumps save there.
 constexpr double jumps_worth_a_lane = 24;
+/// So does opening the journal of a small network. If that did not pay, it rests many times as
+/// long.
+constexpr std::size_t jumps_worth_a_journal = 6, journal_rest = 16;
 
 using Pair = double __attribute__((vector_size(16)));
 
@@ -101,10 +104,24 @@ class MaskEngine : public Scanner<reactions> {
   std::array<std::array<Pair, pairs>, reactions> rows_;
 };
 
+/// An engine that notes each jump that it takes.
+template <class Engine>
+struct Noting : Engine {
+  Noting(const auto& given, Journal& kept) : Engine(given), journal(kept) {}
+
+  [[gnu::always_inline]] void draw(Pending<double>& next) {
+    journal.note({next.since.rounded, next.since.remainder});
+    Engine::draw(next);
+  }
+
+  Journal& journal;
+};
+
+/// `journal` is one or none.
 template <class Engine>
 [[gnu::noinline]] std::size_t jump_with(const auto& given, Pending<double>& pending,
-                                        std::size_t most) {
-  Engine engine(given);
+                                        std::size_t most, auto&... journal) {
+  std::conditional_t<sizeof...(journal) == 0, Engine, Noting<Engine>> engine(given, journal...);
   Pending<double> next = pending;
   const std::size_t taken = jump_unseen(engine, next, most);
   pending = next;
@@ -112,15 +129,18 @@ template <class Engine>
 }
 
 template <std::size_t reactions = 4>
-std::size_t jump_by_scan(const RowEngine& engine, Pending<double>& next, std::size_t most) {
+std::size_t jump_by_scan(const RowEngine& engine, Pending<double>& next, std::size_t most,
+                         auto&... journal) {
   if constexpr (reactions == 0) {
-    return jump_with<RowEngine>(engine, next, most);
+    return jump_with<RowEngine>(engine, next, most, journal...);
   } else {
     if (engine.products.size() == reactions) {
-      if (engine.width == 4) return jump_with<MaskEngine<reactions, 2>>(engine, next, most);
-      if (engine.width == 8) return jump_with<MaskEngine<reactions, 4>>(engine, next, most);
+      if (engine.width == 4)
+        return jump_with<MaskEngine<reactions, 2>>(engine, next, most, journal...);
+      if (engine.width == 8)
+        return jump_with<MaskEngine<reactions, 4>>(engine, next, most, journal...);
     }
-    return jump_by_scan<reactions - 1>(engine, next, most);
+    return jump_by_scan<reactions - 1>(engine, next, most, journal...);
   }
 }
 
@@ -128,8 +148,11 @@ std::size_t jump_by_scan(const RowEngine& engine, Pending<double>& next, std::si
 
 class Network::TreeEngine : public Draws {
  public:
-  TreeEngine(Network& network, double until)
-      : Draws{*network.random_, until}, network_(network), rates_(network.rates_) {}
+  TreeEngine(Network& network, double until, const Journal* journal)
+      : Draws{*network.random_, until},
+        network_(network),
+        rates_(network.rates_),
+        journal_(journal) {}
 
   double add_up() const { return rates_.total(); }
   bool admits(double /*total*/, double due) const { return due < horizon; }
@@ -171,39 +194,49 @@ class Network::TreeEngine : public Draws {
       has_watched_count_ = std::any_of(tracks.begin(), tracks.end(),
                                        [](const Track* track) { return track->is_watched(); });
     }
-    return network_.needs_kernel(index) ||
-           (has_watched_count_ && network_.changes_a_watched_count(index));
+    return network_.needs_kernel(index, journal_) ||
+           (has_watched_count_ && network_.changes_a_watched_count(index, journal_));
   }
 
   Network& network_;
   Rates& rates_;
+  const Journal* journal_;
   std::size_t asked_ = 0;
   bool has_watched_count_ = true;  ///< As far as is known.
 };
 
-bool Network::needs_kernel(std::size_t index) const {
+bool Network::needs_kernel(std::size_t index, const Journal* journal) const {
   const Plan::Needs needs = plan_.needs[index];
   if (needs != Plan::Needs::label) return needs == Plan::Needs::kernel;
-  const std::optional<Label>& label = plan_.jumps[index].declared.label;
-  return label && instance_.kernel().run().is_observed(*label);
+  const Plan::Jump& jump = plan_.jumps[index];
+  const std::optional<Label>& label = jump.declared.label;
+  return label && instance_.kernel().run().is_observed(*label) &&
+         !(journal != nullptr && journal->logs(jump.label_slot));
 }
 
-bool Network::changes_a_watched_count(std::size_t index) const {
+bool Network::changes_a_watched_count(std::size_t index, const Journal* journal) const {
   const std::span<const Plan::Gain> gains = plan_.gains[index];
-  return std::any_of(gains.begin(), gains.end(),
-                     [this](const Plan::Gain& gain) { return tracks_[gain.slot]->is_watched(); });
+  return std::any_of(gains.begin(), gains.end(), [&](const Plan::Gain& gain) {
+    return tracks_[gain.slot]->is_watched() && !(journal != nullptr && journal->covers(gain.slot));
+  });
+}
+
+std::uint32_t Network::watched_jumps(const Journal* journal) const {
+  std::uint32_t watched = 0;
+  for (std::size_t index = 0; index < plan_.jumps.size(); ++index) {
+    watched |= (needs_kernel(index, journal) || changes_a_watched_count(index, journal) ? 1U : 0U)
+               << index;
+  }
+  return watched;
 }
 
 std::size_t Network::run_ahead(Kernel& kernel) {
   const double horizon = kernel.horizon();
   if (!(next_.due(rates_.total()).rounded < horizon) || jumps_to_review_ == 0) return 0;
   if (!rates_.is_scanned()) {
-    return jump_with<TreeEngine>(TreeEngine(*this, horizon), next_, jumps_to_review_);
+    return jump_with<TreeEngine>(TreeEngine(*this, horizon, nullptr), next_, jumps_to_review_);
   }
-  std::uint32_t watched = 0;
-  for (std::size_t index = 0; index < plan_.jumps.size(); ++index) {
-    watched |= (needs_kernel(index) || changes_a_watched_count(index) ? 1U : 0U) << index;
-  }
+  const std::uint32_t watched = watched_jumps(nullptr);
   if ((watched >> rates_.find(next_.pick * rates_.total()) & 1) != 0) return 0;
   if (is_lending_ && watched == 0 && random_->sampling() == Sampling::independent &&
       (horizon - kernel.now()) * rates_.total() > jumps_worth_a_lane) {
@@ -216,6 +249,43 @@ std::size_t Network::run_ahead(Kernel& kernel) {
   const std::size_t taken = jump_by_scan(engine, next_, jumps_to_review_);
   rates_.refresh_all();
   return taken;
+}
+
+// The loop starts with the jump that is due: once that was published, its readers would be stale.
+bool Network::run_with_journal(Kernel& kernel, std::size_t first) {
+  if (jumps_without_journal_ > 0) {
+    --jumps_without_journal_;
+    return false;
+  }
+  if (plan_.needs[first] == Plan::Needs::kernel || kernel.is_sliced()) return false;
+  if (!needs_kernel(first, nullptr) && !changes_a_watched_count(first, nullptr)) return false;
+  const double horizon = kernel.horizon();
+  const std::size_t worth = jumps_worth_a_journal + tracks_.size() / 16;
+  if (!((horizon - kernel.now()) * total_ > static_cast<double>(worth))) return false;
+
+  if (!journal_) journal_ = std::make_unique<Journal>(plan_, tracks_, rates_.slots());
+  Journal& journal = *journal_;
+  const std::size_t most = std::min(jumps_to_review_, journal.capacity());
+  std::size_t taken = 0;
+  if (journal.open(kernel.run())) {
+    if (rates_.is_scanned()) {
+      taken = jump_by_scan(RowEngine{{rates_.scan(), {*random_, horizon}},
+                                     plan_.rows.data(),
+                                     plan_.code.row_width,
+                                     watched_jumps(&journal)},
+                           next_, most, journal);
+      rates_.refresh_all();
+    } else {
+      taken = jump_with<TreeEngine>(TreeEngine(*this, horizon, &journal), next_, most, journal);
+    }
+  }
+  // The jump that cut the loop short may be one that needs the kernel.
+  if (taken < most) jumps_without_journal_ = taken < worth ? journal_rest * worth : 1;
+  if (taken == 0) return false;
+  journal.close(kernel);
+  --jumps_to_review_;  // The kernel has counted the first.
+  finish_jumps(kernel, taken - 1);
+  return true;
 }
 
 std::optional<Network::Loan> Network::loan() {

@@ -149,6 +149,7 @@ void Network::fire(Kernel& kernel) {
   const Time time = due();
   const std::size_t index = rates_.find(next_.pick * total_);
   lent_until_.reset();
+  if (run_with_journal(kernel, index)) return;
   perform(kernel, index);
   draw_next(time);
   --jumps_to_review_;

@@ -1,14 +1,14 @@
 #pragma once
 
 #include <saltus/discrete/reactions/ceiling.hpp>
-#include <saltus/discrete/reactions/plan.hpp>
+#include <saltus/discrete/reactions/journal.hpp>
 #include <saltus/discrete/reactions/rates.hpp>
 #include <saltus/discrete/reactions/runaway.hpp>
 
 namespace saltus::reactions {
 
 /// One run's jumps, taken exactly. Its one booking is the next jump. From there it takes, in an
-/// inner loop, all that nothing else can see; the counts' tracks point straight at its slots.
+/// inner loop, all that only observers can see; the counts' tracks point straight at its slots.
 class Network : public Component {
  public:
   using Plan = NetworkPlan;
@@ -79,9 +79,11 @@ class Network : public Component {
   void require_takings(Kernel& kernel, std::size_t index) const;
   void transfer(Kernel& kernel, std::size_t index, std::uint32_t left_out);
   [[noreturn]] void fail_on_rate(Kernel& kernel) const;
-  bool needs_kernel(std::size_t index) const;
-  bool changes_a_watched_count(std::size_t index) const;
+  bool needs_kernel(std::size_t index, const Journal* journal) const;
+  bool changes_a_watched_count(std::size_t index, const Journal* journal) const;
+  std::uint32_t watched_jumps(const Journal* journal) const;
   std::size_t run_ahead(Kernel& kernel);
+  bool run_with_journal(Kernel& kernel, std::size_t first);
   void finish_jumps(Kernel& kernel, std::size_t unseen);
 
   std::span<Track*> tracks_;  ///< Of the counts.
@@ -89,7 +91,9 @@ class Network : public Component {
   Source::Inbox inbox_{*this};
   std::vector<std::pair<const Track*, std::uint32_t>> slots_by_track_;
   Runaway runaway_;
-  bool has_turned_ = false;  ///< Since the rates were last sound.
+  std::unique_ptr<Journal> journal_;
+  std::size_t jumps_without_journal_ = 0;  ///< Before it is tried again.
+  bool has_turned_ = false;                ///< Since the rates were last sound.
   bool is_lending_ = false;
   std::optional<double> lent_until_;
 };

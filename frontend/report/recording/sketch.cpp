@@ -27,21 +27,25 @@ void Sketch::thin(std::size_t most_rows) {
   const std::size_t rows = size();
   if (rows <= most_rows) return;
   const std::size_t stretches = std::max<std::size_t>(most_rows / (2 * width_), 1);
-  const double start = at(0, 0);
   // A power of two, so that each stretch of a later thinning is made of whole ones of this.
-  const double even_share = (at(rows - 1, 0) - start) / static_cast<double>(stretches);
-  const double length = even_share > 0 ? std::exp2(std::floor(std::log2(even_share)) + 1) : 1;
+  const double even_share = (at(rows - 1, 0) - at(0, 0)) / static_cast<double>(stretches);
+  stretch_ = even_share > 0 ? std::exp2(std::floor(std::log2(even_share)) + 1) : 1;
 
   std::vector<double> kept;
   for (std::size_t first = 0, end = 1; first < rows; first = end++) {
-    const double limit = length * (std::floor((at(first, 0) - start) / length) + 1);
-    while (end < rows && !(at(end, 0) - start >= limit)) ++end;
+    const double limit = end_of_stretch(at(first, 0));
+    while (end < rows && !(at(end, 0) >= limit)) ++end;
     keep_extremes(first, end, kept);
   }
   const std::vector<double> before = distances();
   cells_.swap(kept);
   const std::vector<double> after = distances();
   for (std::size_t i = 0; i < before.size(); ++i) is_envelope_ |= after[i] < 0.8 * before[i];
+}
+
+double Sketch::end_of_stretch(double position) const {
+  if (stretch_ == 0) return position;
+  return at(0, 0) + stretch_ * (std::floor((position - at(0, 0)) / stretch_) + 1);
 }
 
 void Sketch::keep_extremes(std::size_t first, std::size_t end, std::vector<double>& kept) const {

@@ -21,6 +21,9 @@ class Sketch {
   /// and last row of each, and the rows with each value's lowest and highest.
   void thin(std::size_t most_rows);
 
+  /// Up to there, thinning will keep only the ends and the extremes of the rows from `position` on.
+  double end_of_stretch(double position) const;
+
   std::size_t width() const { return width_; }
   std::size_t size() const { return cells_.size() / width_; }
   std::span<const double> row(std::size_t index) const {
@@ -40,6 +43,7 @@ class Sketch {
 
   std::size_t width_;
   std::vector<double> cells_;
+  double stretch_ = 0;  ///< As the last thinning had it.
   bool is_envelope_ = false;
 };
 

@@ -1,5 +1,6 @@
 #include <saltus/frontend/report/recording/reach.hpp>
 #include <saltus/frontend/report/recording/tracer.hpp>
+#include <unordered_map>
 
 namespace saltus::page {
 namespace {
@@ -23,10 +24,14 @@ constexpr double samples_across = 2000;
 
 Tracer::Tracer(Run& run, std::span<const Expr> curves, Trace& trace) : Watcher(run), trace_(trace) {
   trace_.rows = Sketch(curves.size());
+  std::unordered_map<Track*, std::size_t> places;
   for (const Expr& curve : curves) {
     is_plain_ &= curve.is_variable() || curve.is_constant();
     for (const Variable variable : formulas_.emplace_back(run.observable(curve)).inputs()) {
-      subscriptions_.emplace_back(*inputs_.emplace_back(Input{&run.track(variable)}).track, *this);
+      Track& track = run.track(variable);
+      const auto [place, is_new] = places.try_emplace(&track, sources_.size());
+      inputs_.push_back({place->second});
+      if (is_new) subscriptions_.emplace_back(*sources_.emplace_back(&track), *this);
     }
   }
 }
@@ -57,7 +62,7 @@ void Tracer::copy_segments() {
   start_ = run().kernel().time();
   is_level_ = is_exact_ = true;
   for (Input& input : inputs_) {
-    input.segment = run().kernel().segment(*input.track);
+    input.segment = run().kernel().segment(*sources_[input.source]);
     std::copy_n(input.segment.terms, input.segment.count, input.terms.begin());
     input.segment.terms = input.terms.data();
     is_level_ &= input.segment.is_constant();
@@ -74,6 +79,68 @@ void Tracer::draw_until_now() {
   put(point);
   point[0] = run().now();
   put(point);
+}
+
+Tracer::Point Tracer::point_of(double time, const auto& value_of) const {
+  Point point{time};
+  const Input* next = inputs_.data();
+  for (std::size_t i = 0; i < formulas_.size(); ++i) {
+    const double value =
+        formulas_[i].evaluate([&](Variable /*input*/) { return value_of(*next++); });
+    point[i + 1] = std::isfinite(value) ? value : not_a_number;
+  }
+  return point;
+}
+
+// Of a curve over time, the steps that thinning would drop are not drawn to begin with.
+void Tracer::draw_steps(std::size_t count, const auto& step_at) {
+  Point held = place_at(0).point;
+  put(held);
+  for (std::size_t first = 0, end = 1; first < count; first = end++) {
+    const Point start = step_at(first);
+    const double limit = formulas_.size() == 1 ? trace_.rows.end_of_stretch(start[0]) : -infinity;
+    double low = std::fmin(start[1], infinity);
+    double high = std::fmax(start[1], -infinity);
+    for (; end < count && step_at(end)[0] < limit; ++end) {
+      low = std::min(low, step_at(end)[1]);
+      high = std::max(high, step_at(end)[1]);
+    }
+    const auto place_of = [&](double value) {
+      std::size_t index = first;
+      while (index + 1 < end && step_at(index)[1] != value) ++index;
+      return index;
+    };
+    const auto [earlier, later] = std::minmax({place_of(low), place_of(high)});
+    for (const std::size_t index : {first, earlier, later, end - 1}) {
+      const Point step = step_at(index);
+      if (step == held) continue;
+      put({step[0], held[1], held[2]});
+      put(held = step);
+    }
+  }
+  put({run().now(), held[1], held[2]});
+}
+
+void Tracer::read(Kernel& kernel, const Steps& steps) {
+  if (is_plain_ && formulas_.size() == 1) {
+    const double* values =
+        steps.rows + (std::ranges::find(steps.tracks, sources_[0]) - steps.tracks.begin());
+    draw_steps(steps.times.size(), [&](std::size_t i) {
+      return Point{steps.times[i].rounded, values[i * steps.tracks.size()]};
+    });
+  } else {
+    source_values_.resize(sources_.size());
+    for (const Input& input : inputs_) source_values_[input.source] = input.terms[0];
+    steps_.clear();
+    steps.for_each_change(sources_, source_values_.data(), [this](const Time& time) {
+      steps_.push_back(point_of(
+          time.rounded, [this](const Input& input) { return source_values_[input.source]; }));
+    });
+    readings_ += steps_.size() * inputs_.size();
+    draw_steps(steps_.size(), [this](std::size_t i) { return steps_[i]; });
+  }
+  start_ = kernel.time();
+  predict(kernel, Change::jump);
 }
 
 // Cutting at the inputs' turning points gives a variable's peaks exactly.
@@ -163,15 +230,12 @@ Interval Tracer::bounds_of(const Input& input, double from, double to) const {
 
 Tracer::Place Tracer::place_at(double age) {
   const Time time = start_ + age;
-  Place place{age, {std::min(time.rounded, run().now())}};
-  const Input* next = inputs_.data();
+  const Place place{age, point_of(std::min(time.rounded, run().now()), [&](const Input& input) {
+                      return input.segment.value_at(time);
+                    })};
   for (std::size_t i = 0; i < formulas_.size(); ++i) {
-    const double value =
-        formulas_[i].evaluate([&](Variable /*input*/) { return next++->segment.value_at(time); });
-    place.point[i + 1] = std::isfinite(value) ? value : not_a_number;
-    if (std::isfinite(value)) {
-      seen_[i] = {std::min(seen_[i].low, value), std::max(seen_[i].high, value)};
-    }
+    seen_[i] = {std::min(seen_[i].low, place.point[i + 1]),
+                std::max(seen_[i].high, place.point[i + 1])};
   }
   readings_ += inputs_.size();
   return place;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <saltus/core/curves/steps.hpp>
 #include <saltus/frontend/report/recording/sketch.hpp>
 #include <saltus/frontend/report/recording/watcher.hpp>
 
@@ -17,7 +18,7 @@ struct Trace {
 
 /// Draws curves from their segments. It holds a copy of each input's, and draws as much of them as
 /// came to pass. So jumps and corners lie at their own times, and it books nothing.
-class Tracer final : public Watcher {
+class Tracer final : public Watcher, public StepReader {
  public:
   /// `curves` are one or two.
   Tracer(Run& run, std::span<const Expr> curves, Trace& trace);
@@ -25,12 +26,17 @@ class Tracer final : public Watcher {
   void predict(Kernel& kernel, Change change) override;
   void finish() override;
 
+  Patience patience() const override {
+    return is_level_ ? Patience::until_the_loop_ends : Patience::none;
+  }
+  void read(Kernel& kernel, const Steps& steps) override;
+
  private:
   /// A time, and each curve's value.
   using Point = std::array<double, 3>;
 
   struct Input {
-    Track* track;
+    std::size_t source;  ///< Its place in `sources_`.
     Segment segment;
     Row<double> terms;
   };
@@ -51,6 +57,8 @@ class Tracer final : public Watcher {
   bool is_spent() const;
   void copy_segments();
   void draw_until_now();
+  void draw_steps(std::size_t count, const auto& step_at);
+  Point point_of(double time, const auto& value_of) const;
   void draw_curved(double length);
   void draw_piece(const Place& left, const Place& right, int splits);
   Gap gap_between(const Place& left, const Place& right, int depth);
@@ -60,7 +68,8 @@ class Tracer final : public Watcher {
   void put(const Point& point);
 
   std::vector<Formula> formulas_;
-  std::vector<Input> inputs_;  ///< Of each formula in turn.
+  std::vector<Input> inputs_;    ///< Of each formula in turn.
+  std::vector<Track*> sources_;  ///< The inputs' tracks, each once.
   std::deque<Subscription> subscriptions_;
   Trace& trace_;
 
@@ -71,6 +80,8 @@ class Tracer final : public Watcher {
   std::array<Interval, 2> seen_{Interval(infinity, -infinity), Interval(infinity, -infinity)};
   std::vector<double> cuts_;
   std::vector<Gap> gaps_;
+  std::vector<double> source_values_;
+  std::vector<Point> steps_;
   std::uint64_t readings_ = 0;
 };
 

@@ -149,7 +149,7 @@ INSTANTIATE_TEST_SUITE_P(Reactions, SameBits,
                                                           Treatment::adaptive),
                                           testing::Values(1, 15)));
 
-// Watching every count takes each jump through the calendar, past all the inner loops.
+// A guard on every count takes each jump through the calendar, past all the inner loops.
 TEST(InnerLoop, GivesTheBitsOfTheCalendarAtEverySize) {
   for (const std::size_t size : {1U, 2U, 3U, 4U, 5U, 9U, 13U, 65U, 600U}) {
     Model model;

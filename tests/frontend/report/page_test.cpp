@@ -135,6 +135,41 @@ TEST(Page, KeepsAPeakThatLastsForOneEventInMany) {
   EXPECT_EQ(column_of(series, 0)[std::ranges::max_element(values) - values.begin()], 1e9 + 123457);
 }
 
+TEST(Page, KeepsThePeaksOfJumpsThatStayInTheInnerLoop) {
+  const LoadedModel loaded = load_model_text(R"(
+    state n = 100, other = 0
+    jump 0 -> n @ 1000
+    jump n -> 0 @ 10 * n
+    jump 0 -> other @ 5
+    plot n, other - n)");
+  const Results results = run_experiment(loaded.model, {.until = 40});
+  const auto [drawn, page] = run_with_report(loaded.model, {.until = 40}, presentation_of(loaded));
+  EXPECT_EQ(drawn.work.firings, results.work.firings);
+  EXPECT_LT(50 * drawn.work.bookings, drawn.work.firings);
+
+  // The lowest and highest in each unit of time, by looking at every instant.
+  const Json series = blocks_of(data_of(page), "chart").at(0)["series"];
+  for (const std::size_t curve : {0U, 1U}) {
+    const Formula formula(loaded.plots[0].curves[curve].value);
+    const Numbers times = column_of(series[curve], 0);
+    const Numbers values = column_of(series[curve], 1);
+    EXPECT_TRUE(std::ranges::is_sorted(times));
+    Simulation run(loaded.model);
+    for (int end = 1; end <= 40; ++end) {
+      Interval wanted(infinity, -infinity);
+      run.run_until(end, [&](const auto& now) {
+        wanted = {std::min(wanted.low, now[formula]), std::max(wanted.high, now[formula])};
+        return false;
+      });
+      const auto [low, high] = std::minmax_element(
+          values.begin() + (std::ranges::lower_bound(times, end - 1) - times.begin()),
+          values.begin() + (std::ranges::upper_bound(times, end) - times.begin()));
+      EXPECT_EQ(*low, wanted.low) << end;
+      EXPECT_EQ(*high, wanted.high) << end;
+    }
+  }
+}
+
 TEST(Page, AnimatesOnlyTheBeginningOfAPathThatItMustThin) {
   const Json side = blocks_of(page_of(R"(
     state k = 0
