@@ -116,7 +116,7 @@ using HitAction = std::function<void(Run&, const Hit&)>;
 struct HitSpec {
   Bodies first, second;
   HitAction action;
-  Formula active;
+  std::uint32_t turn = 0, slot = 0;
   std::optional<Label> label;
   std::string description;
 };
@@ -153,7 +153,8 @@ class World {
   /// The mean since the warm-up of (2 kinetic + virial) / (dimension * volume).
   Variable pressure();
 
-  /// Runs the action after each collision of one of `first` with one of `second`.
+  /// Runs the action after each collision of one of `first` with one of `second`, in its turn among
+  /// the events of that instant.
   HitDeclaration on_hit(Bodies first, Bodies second, HitAction action = {});
   HitDeclaration on_hit(const Scope& scope, Bodies first, Bodies second, HitAction action = {});
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <saltus/continuous/bodies/collider.hpp>
+#include <saltus/continuous/bodies/handler.hpp>
 
 namespace saltus::physics {
 namespace {
@@ -17,37 +18,20 @@ Hit hit_of(const Collision& collision, std::uint32_t slot) {
           std::to_array(collision.normal.parts)};
 }
 
-/// The hit as the handler would see it, in either order. The earlier body comes first if both fit.
-std::optional<Hit> match(const HitSpec& spec, Hit hit) {
-  const auto turn_round = [&] {
-    std::swap(hit.first, hit.second);
-    for (double& part : hit.normal) part = 0 - part;
-  };
-  if (hit.first.id > hit.second.id) turn_round();
-  for (int order = 0; order < 2; ++order, turn_round()) {
-    const auto first = spec.first.find(hit.first.id);
-    const auto second = spec.second.find(hit.second.id);
-    if (first && second)
-      return Hit{hit.first, hit.second, hit.impulse, hit.normal, *first, *second};
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 Collider::Plan::Plan(const Blueprint& blueprint) : Blueprint(blueprint) {
   if (handlers.empty()) return;
   std::vector<std::pair<Id, std::uint32_t>> entries;
-  for (std::uint32_t index = 0; index < handlers.size(); ++index) {
-    const HitSpec& spec = *(handlers[index] = std::make_shared<HitSpec>(*handlers[index]));
-    const Bodies& fewer = spec.first.size() <= spec.second.size() ? spec.first : spec.second;
-    for (std::size_t k = 0; k < fewer.size(); ++k) entries.emplace_back(fewer[k].id, index);
+  for (const auto& spec : handlers) {
+    const Bodies& fewer = spec->first.size() <= spec->second.size() ? spec->first : spec->second;
+    for (std::size_t k = 0; k < fewer.size(); ++k) entries.emplace_back(fewer[k].id, spec->slot);
   }
   std::sort(entries.begin(), entries.end());
   first_handler.resize(size + 1);
-  for (const auto& [id, index] : entries) {
+  for (const auto& [id, handler] : entries) {
     ++first_handler[id + 1];
-    handler_lists.push_back(index);
+    handler_lists.push_back(handler);
   }
   std::partial_sum(first_handler.begin(), first_handler.end(), first_handler.begin());
 }
@@ -121,7 +105,9 @@ void Collider::move_wall(Kernel& kernel, Id id, Polynomial offset, double durati
 void Collider::predict(Kernel& kernel, Change /*change*/) {
   for (const Id id : placed_) engine().require_clear(id);
   placed_.clear();
-  book_next(kernel);
+  // A collision that a block causes comes before the events that are still due.
+  const bool is_due = !kernel.is_sliced() && engine().next_time().rounded <= kernel.now();
+  is_due ? kernel.join_instant(*this) : book_next(kernel);
 }
 
 void Collider::book_next(Kernel& kernel) {
@@ -134,26 +120,27 @@ void Collider::fire(Kernel& kernel) {
   if (kernel.is_sliced()) return run_tick(kernel);
   const std::uint64_t earlier_hits = engine_->hits();
   Time next;
-  for (int instants = 1; !run_instant(kernel, next) && instants < instants_in_a_firing;
-       ++instants) {
+  bool handled = run_instant(kernel, next);
+  for (int left = instants_in_a_firing; !handled && --left > 0;) {
     if (!(next.rounded < kernel.horizon())) break;
     kernel.set_time(next);
-    ++kernel.counters().instants;
+    handled = run_instant(kernel, next);
+    if (!handled) ++kernel.counters().instants;  // Or the kernel counts it, as the handler fires.
   }
   kernel.counters().firings += engine_->hits() - earlier_hits;
   book_next(kernel);
 }
 
-// All of an instant's collisions come before its other events, whoever is watching.
+// All of an instant's collisions come before its events, handlers too, whoever is watching.
 inline bool Collider::run_instant(Kernel& kernel, Time& next) {
   bool handled = false;
   const bool reacts = !plan_.handlers.empty() || !observers_.empty();
   do {
     for (const Collision& collision : engine_->step()) {
-      if (reacts && !kernel.is_stopped()) handled |= react(kernel, collision);
+      if (reacts) handled |= react(kernel, collision);
     }
     next = engine_->next_time();
-  } while (next.rounded <= kernel.now() && !kernel.is_stopped());
+  } while (next.rounded <= kernel.now());
   views_.publish(kernel, *engine_);
   return handled;
 }
@@ -168,13 +155,13 @@ void Collider::run_tick(Kernel& kernel) {
   }
   for (const Collision& collision : engine_->tick(kernel.time())) {
     ++kernel.counters().firings;
-    if (!kernel.is_stopped()) react(kernel, collision);
+    react(kernel, collision);
   }
   views_.publish(kernel, *engine_);
   book_next(kernel);
 }
 
-/// True if a handler ran.
+/// True if a handler will fire.
 bool Collider::react(Kernel& kernel, const Collision& collision) {
   const Hit hit = hit_of(collision, plan_.slot);
   if (!observers_.empty()) views_.publish(kernel, *engine_);
@@ -190,17 +177,8 @@ bool Collider::react(Kernel& kernel, const Collision& collision) {
   std::sort(matches_.begin(), matches_.end());
   matches_.erase(std::unique(matches_.begin(), matches_.end()), matches_.end());
   bool handled = false;
-  for (const std::uint32_t index : matches_) {
-    const HitSpec& spec = *plan_.handlers[index];
-    const std::optional<Hit> seen = match(spec, hit);
-    if (!seen || kernel.is_stopped() || run_[spec.active] == 0) continue;
-    handled = true;
-    views_.publish(kernel, *engine_);
-    const auto act = [&spec, &seen](Run& run) {
-      if (spec.action) spec.action(run, *seen);
-    };
-    spec.label ? run_.log(*spec.label, act) : act(run_);
-    kernel.settle();
+  for (const std::uint32_t slot : matches_) {
+    handled |= static_cast<Handler&>(run_.slot(slot)).hear(kernel, hit);
   }
   return handled;
 }

@@ -13,7 +13,7 @@ class Collider final : public Component {
     explicit Plan(const Blueprint& blueprint);
 
     std::vector<std::uint32_t> first_handler;  ///< For each body, into `handler_lists`.
-    std::vector<std::uint32_t> handler_lists;
+    std::vector<std::uint32_t> handler_lists;  ///< Of slots.
   };
 
   using Observer = std::function<void(const Run&, const Hit&)>;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <saltus/continuous/bodies/collider.hpp>
+#include <saltus/continuous/bodies/handler.hpp>
 #include <saltus/continuous/bodies/moving_wall.hpp>
 #include <saltus/core/compiler.hpp>
 #include <saltus/core/expression/rewrite.hpp>
@@ -208,9 +209,13 @@ HitDeclaration World::on_hit(const Scope& scope, Bodies first, Bodies second, Hi
       throw ModelError("a body in a hit belongs to another world");
     }
   }
-  const auto spec = std::make_shared<HitSpec>(
-      HitSpec{std::move(first), std::move(second), std::move(action), Formula(scope.active())});
+  const auto spec =
+      std::make_shared<HitSpec>(HitSpec{std::move(first), std::move(second), std::move(action),
+                                        model_->next_turn(), model_->add_slot()});
   blueprint.handlers.push_back(spec);
+  model_->declare([spec, active = scope.active()](Compiler& compiler) {
+    compiler.add<physics::Handler>({*spec, Condition::compile(compiler, 1.0, active)}, spec->slot);
+  });
   return {*model_, spec};
 }
 

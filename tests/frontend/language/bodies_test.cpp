@@ -60,6 +60,55 @@ TEST(BodiesInFiles, FollowAWallThatReadsAStateAndAHandlerInAnArm) {
   EXPECT_THAT(results.firings.at("land"), testing::ElementsAre(testing::DoubleNear(2, 1e-12)));
 }
 
+/// At t = 2, a[k] strikes b[k] with an impulse of k. Each event adds its digits to `order`.
+double order_of(const std::string& events, double slice = 0) {
+  const LoadedModel loaded = load_model_text(events + R"(
+    for k in 1..2 {
+      ball a[k](position = [0, 3 * k], velocity = [1, 0], radius = 0.5, mass = k)
+      ball b[k](position = [3, 3 * k], radius = 0.5, mass = k)
+    }
+    state order = 0; let and_then(digit) = 10 * order + digit
+    report order; run until = 3)");
+  Options options = loaded.options;
+  options.slice = slice;
+  return run_loaded(loaded, options)["order"];
+}
+
+TEST(Hits, TakeTheirTurnInFileOrder) {
+  for (const double slice : {0.0, 0.25}) {
+    EXPECT_EQ(order_of(R"(
+      at 2 { order := and_then(1) }
+      when hit(a[2], b[2]) { order := and_then(2) }
+      when b[1].vx > 0.5 { order := and_then(3) }
+      when hit(a[1], b[1]) { order := and_then(4) }
+      when t >= 2 { order := and_then(5) })",
+                       slice),
+              12345);
+  }
+}
+
+TEST(Hits, KeepTheirOwnImpulseAndMembersWhileTheyWait) {
+  const std::string timer = "at 2 { order := 9; for k in 1..2 { b[k].present := false } }\n";
+  const std::string block = "order := 100 * order + 10 * k + impulse }";
+  EXPECT_EQ(order_of(timer + "when hit(a[k], b) { " + block), 91122);
+  EXPECT_EQ(order_of(timer + "when hit(a[k], b) { wait k / 4; " + block), 91122);
+}
+
+TEST(Hits, AreDroppedByAStopOrOnLeavingTheirMode) {
+  EXPECT_EQ(order_of("at 2 { stop }; when hit(a, b) { order += 1 }"), 0);
+  EXPECT_EQ(order_of("at 2 { m := off }; mode m { on { when hit(a, b) { order += 1 } }; off {} }"),
+            0);
+  EXPECT_EQ(order_of("mode m { on { when hit(a, b) { order += 1; m := off } }; off {} }"), 1);
+}
+
+TEST(Hits, ThatABlockCausesJoinItsInstant) {
+  EXPECT_EQ(order_of(R"(
+    at 1 { order := and_then(1); a[1].x := 2 }
+    when hit(a[1], b[1]) { order := and_then(2) }
+    at 1 { order := and_then(3) })"),
+            123);
+}
+
 TEST(BodiesInFiles, AreRefusedAtTheirLine) {
   const std::string a = "ball a(position = [0, 0], radius = 1)\n";
   const std::pair<std::string, std::string> mistakes[] = {

@@ -1,0 +1,65 @@
+#include <saltus/continuous/bodies/handler.hpp>
+
+namespace saltus::physics {
+namespace {
+
+/// The hit as the handler would see it, in either order. The earlier body comes first if both fit.
+std::optional<Hit> match(const HitSpec& spec, Hit hit) {
+  const auto turn_round = [&] {
+    std::swap(hit.first, hit.second);
+    for (double& part : hit.normal) part = 0 - part;
+  };
+  if (hit.first.id > hit.second.id) turn_round();
+  for (int order = 0; order < 2; ++order, turn_round()) {
+    const auto first = spec.first.find(hit.first.id);
+    const auto second = spec.second.find(hit.second.id);
+    if (first && second)
+      return Hit{hit.first, hit.second, hit.impulse, hit.normal, *first, *second};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Handler::Handler(Instance& instance, const Plan& plan)
+    : Component({.stage = Stage::conditions,
+                 .turn = Turn{static_cast<std::uint32_t>(Turn::first_declared) + plan.spec.turn}}),
+      scope_(instance, *this, plan.scope),
+      spec_(plan.spec),
+      instance_(instance) {}
+
+bool Handler::hear(Kernel& kernel, const Hit& hit) {
+  const std::optional<Hit> seen = scope_.holds() ? match(spec_, hit) : std::nullopt;
+  if (!seen) return false;
+  hits_.push_back(*seen);
+  kernel.join_instant(*this);
+  return true;
+}
+
+void Handler::predict(Kernel& kernel, Change /*change*/) {
+  if (scope_.read(kernel).holds) return;
+  hits_.clear();
+  handled_ = 0;
+  kernel.cancel(*this);
+}
+
+void Handler::fire(Kernel& kernel) {
+  const Hit hit = hits_[handled_++];
+  if (handled_ < hits_.size()) {
+    kernel.join_instant(*this);
+  } else {
+    hits_.clear();
+    handled_ = 0;
+  }
+  const auto act = [this, &hit](Run& run) {
+    if (spec_.action) spec_.action(run, hit);
+  };
+  spec_.label ? kernel.run().log(*spec_.label, act) : act(kernel.run());
+}
+
+Description Handler::describe() const {
+  if (spec_.label) return {"event", instance_.name(spec_.label->count)};
+  return {"event", spec_.description.empty() ? "when hit" : spec_.description};
+}
+
+}  // namespace saltus::physics
