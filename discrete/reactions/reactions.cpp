@@ -6,6 +6,7 @@
 #include <saltus/continuous/ode/equations.hpp>
 #include <saltus/core/expression/text.hpp>
 #include <saltus/discrete/reactions/adaptive.hpp>
+#include <saltus/discrete/reactions/backflow.hpp>
 #include <saltus/discrete/reactions/plan.hpp>
 #include <saltus/discrete/reactions/reactions.hpp>
 
@@ -94,7 +95,11 @@ ReactionDeclaration declare(const Scope& scope, Reaction reaction, Treatment dec
     if (treatment == Treatment::adaptive) reactions::let_switch(scope, reaction);
   }
   if (reactions.all.empty()) declare_compilation(model, reactions);
-  return {model, reactions.all.emplace_back(std::move(reaction))};
+  Reaction& kept = reactions.all.emplace_back(std::move(reaction));
+  if (treatment == Treatment::adaptive && declared == Treatment::exact) {
+    reactions::forbid_backflow(model, kept);
+  }
+  return {model, kept};
 }
 
 }  // namespace

@@ -142,6 +142,36 @@ TEST(Adaptive, LetsADeclineEndInExtinction) {
   EXPECT_NEAR(extinct.mean(), std::exp(-1), margin_of(extinct));
 }
 
+TEST(Adaptive, NamesAJumpWhoseRateTurnsNegativeWhileItFlows) {
+  for (const double slice : {0.0, 0.125}) {
+    Herd herd(Treatment::adaptive, 1e6);
+    jump(herd.model, herd.n, 0, 0.01 * herd.n * (2 - Expr(clock_time))).named("cull");
+    const RunError error = failure_in(herd.model, 10, {.slice = slice});
+    EXPECT_EQ(error.kind(), Failure::invalid);
+    EXPECT_NEAR(error.time(), 2, 1e-6 + 2 * slice);
+    EXPECT_THAT(error.what(), testing::HasSubstr("the rate of 'cull' is negative"));
+  }
+  Herd herd(Treatment::adaptive, 1e6);
+  jump(herd.model, herd.n, 0, herd.model.parameter("k", -1e-13) * herd.n);
+  EXPECT_NEAR(failure_in(herd.model, 10).time(), 0, 1e-9);
+}
+
+TEST(Adaptive, LetsARateSettleOnZeroOrTouchIt) {
+  for (const Method method : {Method::automatic, Method::odeint}) {
+    Herd herd(Treatment::adaptive, 0.999e6);
+    const Expr t = clock_time;
+    jump(herd.model, 0, herd.n, herd.n * (1 - herd.n / 1e6));
+    jump(herd.model, 0, herd.model.state("other", 1000), t * t - 0.2 * t + 0.01);
+    EXPECT_NEAR(ends_of(herd.model, herd.n, 500, 1, {.method = method}).mean(), 1e6, 0.01);
+  }
+}
+
+TEST(Adaptive, LetsADeclaredFlowRunBackwards) {
+  Herd herd(Treatment::adaptive, 1000);
+  flow(herd.model, herd.n, 0, -5);
+  EXPECT_NEAR(ends_of(herd.model, herd.n, 10, 1).mean(), 1050, 1e-9);
+}
+
 TEST(Adaptive, RoundsAFractionOfAFoxWithoutBias) {
   Herd herd(Treatment::adaptive, 1e6);
   flow(herd.model, herd.n, 2 * herd.n, 1e-9 * herd.n);
