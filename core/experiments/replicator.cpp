@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <saltus/core/experiments/replicator.hpp>
+#include <saltus/core/expression/text.hpp>
 
 namespace saltus::experiments {
 namespace {
@@ -129,16 +130,17 @@ void Replicator::watch_first(Simulation& simulation) {
 
 void Replicator::finish(Replication& replication, Simulation& simulation,
                         std::vector<double>& values) {
-  attempt(replication, [&] { replication.status = advance(simulation); });
+  if (!replication.error) attempt(replication, [&] { replication.status = advance(simulation); });
   replication.time = simulation.now();
   replication.work = simulation.counters();
   read_reports(replication, simulation, values);
   for (const Label& label : simulation.symbols().labels) values.push_back(simulation[label.count]);
   if (!plan_.is_single()) {
-    read_columns(simulation, replication.series);
+    const std::optional<ModelError> error = read_columns(simulation, replication.series);
     usual_cells_ = replication.series.size();
+    if (error && !plan_.grid) attempt(replication, [&] { throw ModelError(*error); });
   } else if (!plan_.grid && !columns_.empty() && replication.time > options_.from) {
-    record_row(replication, simulation, replication.time);
+    attempt(replication, [&] { record_row(replication, simulation, replication.time); });
   }
   if (replication.index == 0 && plan_.listener.after_first) plan_.listener.after_first(simulation);
 }
@@ -167,21 +169,37 @@ void Replicator::read_reports(Replication& replication, const Run& run,
   }
 }
 
-void Replicator::read_columns(const Run& run, std::vector<double>& cells) const {
-  for (const Formula& column : columns_) cells.push_back(run[column]);
+std::optional<ModelError> Replicator::read_columns(const Run& run,
+                                                   std::vector<double>& cells) const {
+  // Round-off may put a row a hair past the last row of a table.
+  const auto just_before = [&run](Variable variable) {
+    return run.kernel().segment(run.track(variable)).value_at({ulps_on(run.now(), -8)});
+  };
+  std::optional<ModelError> error;
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    double& cell = cells.emplace_back(run[columns_[i]]);
+    if (!std::isnan(cell) || error) continue;
+    const std::string cause =
+        why_out_of_range(columns_[i].expr(), [&run](Variable variable) { return run[variable]; });
+    if (cause.empty() || !std::isnan(cell = columns_[i].evaluate(just_before))) continue;
+    error.emplace(fmt::format("in column '{}': {}", plan_.experiment.columns[i].name, cause));
+  }
+  return error;
 }
 
 void Replicator::record_row(Replication& replication, const Run& run, double time) {
+  std::optional<ModelError> error;
   if (plan_.is_single()) {
     row_.assign(1, time);
-    read_columns(run, row_);
+    error = read_columns(run, row_);
     emit(plan_, plan_.listener.series_row, tables_.series, row_);
   } else {
     if (plan_.experiment.until == infinity)
       plan_.require_room(static_cast<double>(replication.rows));
-    read_columns(run, replication.series);
+    error = read_columns(run, replication.series);
   }
   ++replication.rows;
+  if (error) throw ModelError(*error);
 }
 
 void Replicator::leave_blank(Replication& replication, std::vector<double>& values) const {

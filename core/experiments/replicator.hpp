@@ -30,7 +30,9 @@ class Replicator {
   void finish(Replication& replication, Simulation& simulation, std::vector<double>& values);
   Status advance(Simulation& simulation) const;
   void read_reports(Replication& replication, const Run& run, std::vector<double>& values) const;
-  void read_columns(const Run& run, std::vector<double>& cells) const;
+  /// Gives the error if one is read outside a table's range.
+  [[nodiscard]] std::optional<ModelError> read_columns(const Run& run,
+                                                       std::vector<double>& cells) const;
   void record_row(Replication& replication, const Run& run, double time);
   void leave_blank(Replication& replication, std::vector<double>& values) const;
   void attempt(Replication& replication, const auto& step) const;

@@ -120,4 +120,9 @@ std::string why_undefined(const Expr& expr, const std::function<double(Variable)
   return fmt::format("{}({:g}, {:g}) is undefined", word, a, b);
 }
 
+std::string why_out_of_range(const Expr& expr, const std::function<double(Variable)>& value_of) {
+  const std::string cause = why_undefined(expr, value_of);
+  return cause.ends_with("outside its range") ? cause : "";
+}
+
 }  // namespace saltus

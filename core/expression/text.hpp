@@ -13,4 +13,7 @@ std::string to_text(const Expr& expr, const std::function<std::string(Variable)>
 /// It is empty if the expression is a number.
 std::string why_undefined(const Expr& expr, const std::function<double(Variable)>& value_of);
 
+/// The same, but empty unless the cause is a table or a vector that is read outside its range.
+std::string why_out_of_range(const Expr& expr, const std::function<double(Variable)>& value_of);
+
 }  // namespace saltus

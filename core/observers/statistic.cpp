@@ -1,6 +1,9 @@
+#include <fmt/core.h>
+
 #include <saltus/core/compiler.hpp>
 #include <saltus/core/crossings/departure.hpp>
 #include <saltus/core/crossings/switches.hpp>
+#include <saltus/core/expression/text.hpp>
 #include <saltus/core/observers/sojourns.hpp>
 #include <saltus/core/observers/statistic.hpp>
 #include <saltus/core/statistics/tally.hpp>
@@ -74,11 +77,21 @@ class CurveObserver final : public Component {
     if (sojourns_) add_patch(*sojourns_, kernel.time());
     start_ = kernel.time();
     turns_.clear();
+    if (!std::exchange(fault_, {}).empty()) kernel.cancel(*this);
     if (inputs_.moving().empty() || kernel.is_sliced()) {
       patch_.terms[0] = inputs_.evaluate(kernel)[inputs_.shape().tape().output(0)];
     } else {
       follow(kernel);
     }
+    if (std::isnan(patch_.terms[0]) && !kernel.run().is_warming_up()) [[unlikely]] {
+      look_for_fault(kernel);
+    }
+  }
+
+  void fire(Kernel& kernel) override {
+    if (fault_.empty()) return kernel.touch(*this, Change::smooth);
+    kernel.fail(Failure::invalid, fmt::format("a statistic is not a number after t = {:.9g}: {}",
+                                              start_.rounded, fault_));
   }
 
   void reset(Kernel& kernel) override {
@@ -112,12 +125,22 @@ class CurveObserver final : public Component {
   Description describe() const override { return {"statistic", instance_.text(plan_.expr)}; }
 
  private:
+  // A curve that is leaving a table's range is still on its edge, so a moment later is tried too.
+  void look_for_fault(Kernel& kernel) {
+    for (const double later : {0.0, 1e-9 * (1 + std::abs(kernel.now()))}) {
+      fault_ = why_out_of_range(plan_.expr, [&](Variable variable) {
+        return kernel.segment(instance_.track(variable)).value_at(start_ + later);
+      });
+      if (!fault_.empty()) return kernel.book(*this, just_after(kernel.now()));
+    }
+  }
+
   Point point_at(double x) const {
     return {(start_ + x * patch_.unit).rounded, value_at(patch_.polynomial(), x)};
   }
 
   void add_patch(Totals& totals, const Time& until) const {
-    if (until.rounded <= start_.rounded) return;
+    if (until.rounded <= start_.rounded || !fault_.empty()) return;
     const double length = until - start_;
     totals.moments.add(moments_of(patch_.polynomial(), length / patch_.unit, length));
     totals.see({start_.rounded, patch_.terms[0]});
@@ -129,7 +152,7 @@ class CurveObserver final : public Component {
   }
 
   void add_patch(Sojourns& sojourns, const Time& until) const {
-    if (until.rounded <= start_.rounded) return;
+    if (until.rounded <= start_.rounded || !fault_.empty()) return;
     const double length = until - start_;
     const double mean = moments_of(patch_.polynomial(), length / patch_.unit, length).mean;
     sojourns.add(patch_.polynomial(), length / patch_.unit, {length, mean});
@@ -177,6 +200,7 @@ class CurveObserver final : public Component {
   std::vector<Point> turns_;
   double window_ = 1;
   double stride_ = 0;
+  std::string fault_;  ///< Why its booking fails the run, if it does.
   const Plan& plan_;
   const Instance& instance_;
 };

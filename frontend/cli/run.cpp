@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <ostream>
+#include <saltus/core/expression/rewrite.hpp>
 #include <saltus/frontend/cli/job.hpp>
 #include <saltus/frontend/cli/progress_bar.hpp>
 #include <saltus/frontend/cli/verbs.hpp>
@@ -11,6 +12,13 @@
 namespace saltus::cli {
 namespace {
 
+/// A column that reads a table can fail the run, so it is read even if it is written nowhere.
+bool may_fail(const Recorded& column) {
+  bool looks_up = false;
+  for_each_node({&column.value, 1}, [&](const Expr& node) { looks_up |= node.op() == Op::lookup; });
+  return looks_up;
+}
+
 /// One `saltus run`, from the loaded model to its exit status.
 class RunCommand {
  public:
@@ -20,7 +28,7 @@ class RunCommand {
     if (arguments_.out) {
       if (job_.experiment.leads()) open_folder(*arguments_.out);
     } else {
-      job_.experiment.columns.clear();
+      std::erase_if(job_.experiment.columns, std::not_fn(may_fail));
     }
   }
 

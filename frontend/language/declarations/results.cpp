@@ -78,8 +78,8 @@ std::function<double(const Run&)> reader_of(const Expr& expr,
                              ? run[Rewriter(fill_in)(formula.expr())]
                              : formula.evaluate(value_of);
     if (std::isnan(value)) {
-      const std::string cause = why_undefined(formula.expr(), value_of);
-      if (cause.ends_with("outside its range")) throw ModelError(cause);
+      const std::string cause = why_out_of_range(formula.expr(), value_of);
+      if (!cause.empty()) throw ModelError(cause);
     }
     return value;
   };

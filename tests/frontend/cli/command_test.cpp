@@ -66,6 +66,13 @@ TEST_F(Command, WritesNothingUnaskedAndShowsTheStatesOfAModelWithNoReport) {
   EXPECT_THAT(out, ContainsRegex("x +7\n"));
 }
 
+TEST_F(Command, FailsOnAColumnOutsideItsTableEvenIfNothingIsWritten) {
+  scratch.write("d.csv", "x,y\n0,1\n2,3\n");
+  EXPECT_EQ(call("run", "let d = table(\"d.csv\"); record d(t) every 1; run until = 5", {}),
+            Exit::failed);
+  EXPECT_THAT(err, HasSubstr("at t = 3: in column 'd(t)': 'd' is read outside its range"));
+}
+
 TEST_F(Command, LetsOptionsOverrideTheFileAndSaysWhatRan) {
   ASSERT_EQ(run(ball, {"--set", "e=1/2", "--from", "-1", "--until", "9", "--until", "1.25",
                        "--seed", "010", "--record", "y, up = v > 0"}),

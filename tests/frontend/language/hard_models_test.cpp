@@ -1,4 +1,5 @@
 #include <numbers>
+#include <saltus/frontend/language/experiment.hpp>
 #include <support/scratch.hpp>
 
 #include "model_text.hpp"
@@ -28,6 +29,65 @@ TEST(Tables, AReportMayNotReadOutsideTheRange) {
   EXPECT_EQ(run_text(model + "run until = 2")["r"], 3);
   EXPECT_THAT([&] { run_text(model + "run until = 3"); },
               testing::ThrowsMessage<ModelError>(HasSubstr("'d' is read outside its range")));
+}
+
+/// Runs the text with a table `d` that rises from 1 at 0 to 3 at 2.
+saltus::Results run_with_table(const std::string& text) {
+  const Scratch folder;
+  folder.write("d.csv", "x,y\n0,1\n2,3\n");
+  const LoadedModel loaded =
+      load_model_text("let d = table(\"" + folder.path("d.csv") + "\")\n" + text);
+  return run_experiment(loaded.model, experiment_of(loaded));
+}
+
+void expect_out_of_range(const saltus::Results& results, double time) {
+  const RunError error = results.error.value_or(RunError(Failure::check, 0, "it did not fail"));
+  EXPECT_EQ(results.status, Status::failed);
+  EXPECT_EQ(error.kind(), Failure::invalid);
+  EXPECT_NEAR(error.time(), time, 1e-9);
+  EXPECT_THAT(error.what(), HasSubstr("'d' is read outside its range"));
+}
+
+TEST(Tables, AStatisticFailsWhereItLeavesTheRange) {
+  const std::string model = "state x = 1.998; x' = 0.001; report area = integral(t), r = ";
+  for (const char* statistic : {"mean(d(t))", "highest(d(x))", "integral(d(x) > 2)",
+                                "lowest(sin(d(2 - t)))", "quantile(max(d(t), 2), 0.5)"}) {
+    SCOPED_TRACE(statistic);
+    EXPECT_EQ(run_with_table(model + statistic + "; run until = 1.99").status, Status::finished);
+    const saltus::Results results = run_with_table(model + statistic + "; run until = 3");
+    expect_out_of_range(results, 2);
+    EXPECT_NEAR(results.report("area").value, 2, 1e-9);
+  }
+  EXPECT_NEAR(run_with_table("report r = mean(d(t)); run until = 3").report("r").value, 2, 1e-12);
+}
+
+TEST(Tables, AStatisticMayCoverJustTheRange) {
+  for (const char* text : {"report r = mean(d(t)); run until = 2",
+                           "report r = mean(d(t)); run from = -1, warmup = 1, until = 2",
+                           "state s = 0; at 1 { s := 5 }; at 1 { s := 2 }; "
+                           "report r = mean(d(s)); run until = 2"}) {
+    const saltus::Results results = run_with_table(text);
+    EXPECT_EQ(results.status, Status::finished) << text;
+    EXPECT_NEAR(results.report("r").value, 2, 1e-12) << text;
+  }
+}
+
+TEST(Tables, ARecordFailsAtItsFirstRowOutsideTheRange) {
+  const saltus::Results results = run_with_table("record a = d(t), b = t every 1; run until = 5");
+  expect_out_of_range(results, 3);
+  EXPECT_THAT(results.series.column("a"), testing::ElementsAre(1, 2, 3, testing::IsNan()));
+  EXPECT_THAT(results.series.column("b"), testing::ElementsAre(0, 1, 2, 3));
+  expect_out_of_range(run_with_table("record d(t) every 1; run until = 5, replications = 3"), 3);
+  expect_out_of_range(run_with_table("record d(t); at 4 { }"), 4);
+  expect_out_of_range(run_with_table("record d(t - 1); at 2 { }"), 0);
+  expect_out_of_range(run_with_table("record d(t); at 4 { }; run replications = 3"), 4);
+}
+
+TEST(Tables, ARecordMayEndOnTheLastRowOrBeUndefinedForAnotherCause) {
+  const saltus::Results results = run_with_table(
+      "record a = d(t / 0.15), b = sqrt(-1 - t) every 0.1; run from = 0.1, until = 0.3");
+  EXPECT_EQ(results.status, Status::finished);
+  EXPECT_NEAR(results.series.column("a").back(), 3, 1e-12);
 }
 
 TEST(Pulses, OfAnyShapeAreNeverSteppedOver) {
