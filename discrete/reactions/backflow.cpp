@@ -30,7 +30,8 @@ class Backflow final : public Component {
         instance_(instance) {}
 
   void predict(Kernel& kernel, Change /*change*/) override {
-    kernel.book(*this, is_below_.read(kernel).holds ? just_after(kernel.now()) : never);
+    const Time soon = kernel.is_sliced() ? kernel.time() : just_after(kernel.now());
+    kernel.book(*this, is_below_.read(kernel).holds ? soon : never);
   }
 
   void fire(Kernel& kernel) override {

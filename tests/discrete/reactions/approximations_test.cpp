@@ -148,7 +148,7 @@ TEST(Adaptive, NamesAJumpWhoseRateTurnsNegativeWhileItFlows) {
     jump(herd.model, herd.n, 0, 0.01 * herd.n * (2 - Expr(clock_time))).named("cull");
     const RunError error = failure_in(herd.model, 10, {.slice = slice});
     EXPECT_EQ(error.kind(), Failure::invalid);
-    EXPECT_NEAR(error.time(), 2, 1e-6 + 2 * slice);
+    EXPECT_NEAR(error.time(), 2, 1e-6 + slice);
     EXPECT_THAT(error.what(), testing::HasSubstr("the rate of 'cull' is negative"));
   }
   Herd herd(Treatment::adaptive, 1e6);
@@ -157,12 +157,12 @@ TEST(Adaptive, NamesAJumpWhoseRateTurnsNegativeWhileItFlows) {
 }
 
 TEST(Adaptive, LetsARateSettleOnZeroOrTouchIt) {
-  for (const Method method : {Method::automatic, Method::odeint}) {
+  for (const Options& options : {Options{}, {.slice = 0.1}, {.method = Method::odeint}}) {
     Herd herd(Treatment::adaptive, 0.999e6);
     const Expr t = clock_time;
     jump(herd.model, 0, herd.n, herd.n * (1 - herd.n / 1e6));
     jump(herd.model, 0, herd.model.state("other", 1000), t * t - 0.2 * t + 0.01);
-    EXPECT_NEAR(ends_of(herd.model, herd.n, 500, 1, {.method = method}).mean(), 1e6, 0.01);
+    EXPECT_NEAR(ends_of(herd.model, herd.n, 500, 1, options).mean(), 1e6, 0.01);
   }
 }
 
