@@ -46,7 +46,7 @@ struct RowEngine : Scanner<std::dynamic_extent> {
   std::size_t width;
   std::uint32_t watched;  ///< A bit for each reaction.
 
-  bool take(double target) {
+  [[gnu::always_inline]] bool take(double target) {
     const std::size_t index = find(target);
     const double* row = rows + index * width;
     Pair lowest{};
@@ -157,7 +157,7 @@ class Network::TreeEngine : public Draws {
   double add_up() const { return rates_.total(); }
   bool admits(double /*total*/, double due) const { return due < horizon; }
 
-  bool take(double target) {
+  [[gnu::always_inline]] bool take(double target) {
     const std::size_t index =
         rates_.find_in_tree(target, [this](std::size_t first) { fetch_around(first); });
     const std::span<const Plan::Gain> gains = network_.plan_.gains[index];
@@ -205,7 +205,7 @@ class Network::TreeEngine : public Draws {
   bool has_watched_count_ = true;  ///< As far as is known.
 };
 
-bool Network::needs_kernel(std::size_t index, const Journal* journal) const {
+inline bool Network::needs_kernel(std::size_t index, const Journal* journal) const {
   const Plan::Needs needs = plan_.needs[index];
   if (needs != Plan::Needs::label) return needs == Plan::Needs::kernel;
   const Plan::Jump& jump = plan_.jumps[index];
@@ -214,14 +214,14 @@ bool Network::needs_kernel(std::size_t index, const Journal* journal) const {
          !(journal != nullptr && journal->logs(jump.label_slot));
 }
 
-bool Network::changes_a_watched_count(std::size_t index, const Journal* journal) const {
+inline bool Network::changes_a_watched_count(std::size_t index, const Journal* journal) const {
   const std::span<const Plan::Gain> gains = plan_.gains[index];
   return std::any_of(gains.begin(), gains.end(), [&](const Plan::Gain& gain) {
     return tracks_[gain.slot]->is_watched() && !(journal != nullptr && journal->covers(gain.slot));
   });
 }
 
-std::uint32_t Network::watched_jumps(const Journal* journal) const {
+inline std::uint32_t Network::watched_jumps(const Journal* journal) const {
   std::uint32_t watched = 0;
   for (std::size_t index = 0; index < plan_.jumps.size(); ++index) {
     watched |= (needs_kernel(index, journal) || changes_a_watched_count(index, journal) ? 1U : 0U)

@@ -98,6 +98,7 @@ void Tracer::draw_steps(std::size_t count, const auto& step_at) {
   put(held);
   for (std::size_t first = 0, end = 1; first < count; first = end++) {
     const Point start = step_at(first);
+    if (start[1] == held[1] && start[2] == held[2]) continue;
     const double limit = formulas_.size() == 1 ? trace_.rows.end_of_stretch(start[0]) : -infinity;
     double low = std::fmin(start[1], infinity);
     double high = std::fmax(start[1], -infinity);
