@@ -14,6 +14,13 @@ constexpr std::uint32_t most_unresolved_steps = 100'000;
 /// Steps under this share of the time so far will take too long to get anywhere.
 constexpr double crawling_share = 1e-7;
 
+bool has_faint_state(const Launch& launch) {
+  const double band = faint_tolerances * launch.kernel.options().tolerance.absolute;
+  return std::ranges::any_of(launch.inputs.moving().first(launch.size()), [&](const Track* state) {
+    return std::abs(state->constant) <= band && state->constant != 0;
+  });
+}
+
 }  // namespace
 
 Block::Block(Instance& instance, const Plan& plan)
@@ -27,6 +34,10 @@ Block::Block(Instance& instance, const Plan& plan)
 }
 
 void Block::fire(Kernel& kernel) {
+  if (failure_.outcome == Step::Outcome::undefined &&
+      (integrator_->run_dry(kernel) || is_outdated())) {
+    return kernel.touch(*this, Change::jump);
+  }
   if (failure_.outcome != Step::Outcome::taken)
     fail_to_integrate(claim_.instance, claim_.plan, failure_);
   kernel.touch(*this, Change::smooth);
@@ -102,6 +113,9 @@ double Block::advance(Launch& launch) {
     length = integrate(launch);
   }
   Kernel& kernel = launch.kernel;
+  if (length > 0 && length < infinity && has_faint_state(launch)) [[unlikely]] {
+    integrator().keep_sides(launch, length, taylor_length_ > 0 ? order_ : 0);
+  }
   ++kernel.counters().integrator_steps;
   unresolved_steps_ = length < epsilon * std::abs(kernel.now()) ? unresolved_steps_ + 1 : 0;
   // A sliver that an input's end cut off says nothing of the method's own steps.

@@ -6,7 +6,7 @@
 namespace saltus {
 
 Integrator::Integrator(const OdePlan& plan, const Inputs& inputs)
-    : plan_(plan), system_(plan, inputs), state_(plan.size()) {}
+    : plan_(plan), system_(plan, inputs), state_(plan.size()), rates_(plan.size()) {}
 
 void Integrator::begin(const Launch& launch) {
   for (std::size_t i = 0; i < state_.size(); ++i) state_[i] = launch.state(i).constant;
@@ -27,8 +27,13 @@ Step Integrator::step(const Launch& launch) {
   terms_.resize(state_.size() * count);
   // The clock's remainder lets steps go far below one ulp.
   const double shortest = std::max(1e-28 * std::abs(launch.kernel.now()), 1e-100);
-  const Step step = stepper->step(
-      system_, {state_, shortest, launch.longest, launch.kernel.options().tolerance}, terms_);
+  const StepRequest request{state_, shortest, launch.longest, launch.kernel.options().tolerance};
+  Step step = stepper->step(system_, request, terms_);
+  if (step.outcome == Step::Outcome::undefined) [[unlikely]] {
+    const double instant = just_after(launch.kernel.now()) - launch.kernel.time();
+    find_dry(launch, instant);
+    step = step_from_zero(*stepper, request, instant);
+  }
   if (step.outcome != Step::Outcome::taken) {
     interrupt();
     if (step.outcome == Step::Outcome::diverged) go_straight_on(launch);
@@ -43,12 +48,11 @@ Step Integrator::step(const Launch& launch) {
 // A state that runs away may pass a threshold in less time than any step can resolve. Its tangent
 // gets there within the same instant, and so lets an event avert the failure.
 void Integrator::go_straight_on(const Launch& launch) {
-  std::vector<double> rates(state_.size());
-  system_.rates(0, state_, rates);
+  system_.rates(0, state_, rates_);
   for (std::size_t i = 0; i < state_.size(); ++i) {
-    if (!std::isfinite(rates[i])) continue;
+    if (!std::isfinite(rates_[i])) continue;
     terms_[2 * i] = state_[i];
-    terms_[2 * i + 1] = rates[i];
+    terms_[2 * i + 1] = rates_[i];
     launch.set_polynomial(i, {&terms_[2 * i], 2});
   }
 }

@@ -24,18 +24,34 @@ class Integrator {
   /// once that times the spectral radius nears `bound`. Gives the steps until the next look.
   int review(const Launch& launch, double length, double bound);
 
+  /// After a step by any method: holds to its side each state that has died away, and that only the
+  /// step's error takes across zero. `order` is that of the step's Taylor series, or 0.
+  void keep_sides(const Launch& launch, double length, std::size_t order);
+
+  /// After a step that found the rates undefined: puts at exactly zero each state that was within
+  /// an instant of it. False if there is none.
+  bool run_dry(Kernel& kernel);
+
  private:
   void begin(const Launch& launch);
   void go_straight_on(const Launch& launch);
+  Step step_from_zero(Stepper& stepper, const StepRequest& request, double instant);
+  void find_dry(const Launch& launch, double instant);
 
   const OdePlan& plan_;
   PlanSystem system_;
   std::unique_ptr<Stepper> explicit_, implicit_;
   Stepper* last_used_ = nullptr;
-  std::vector<double> state_, terms_;
+  std::vector<double> state_, rates_, terms_;
+  std::vector<std::size_t> strays_;
+  std::vector<std::array<double, 2>> lines_;  ///< That stand in for their segments.
+  std::vector<Track*> dry_;
   bool stiff_ = false;
   int patience_ = first_patience;
   int calm_ = 0;  ///< A wait that grows with each look that finds no stiffness.
 };
+
+/// Within this many times `atol` of zero, a state's sign may be a step's error.
+inline constexpr double faint_tolerances = 20;
 
 }  // namespace saltus

@@ -1,0 +1,106 @@
+// What an integrator does for states that come to zero, where its tolerance cannot tell the sign.
+
+#include <algorithm>
+#include <saltus/continuous/ode/integrator.hpp>
+
+namespace saltus {
+namespace {
+
+/// A state that is held to its side falls no further, well clear of underflow.
+constexpr double faintest = 1e-200;
+
+/// Whether the curve crosses zero, and is too small throughout for its method to resolve.
+bool strays(Polynomial curve, double length, double band, std::size_t order) {
+  double size = std::max(std::abs(curve[0]), std::abs(value_at(curve, length)));
+  if (curve[0] == 0 || !(size <= band) || first_root(curve, length) == infinity) return false;
+  for (const double turn : turning_points(curve, length)) {
+    size = std::max(size, std::abs(value_at(curve, turn)));
+  }
+  if (order == 0 || size < faintest) return size <= band;
+  // A series shows its own error, which may be far below the tolerance.
+  const double tail = std::abs(curve.back()) * std::pow(length, curve.size() - 1);
+  return size <= band && curve.size() >= order && tail >= 1e-4 * size;
+}
+
+/// The same rates, with a trial point that is a hair below zero taken as zero for some states.
+class Floored final : public OdeSystem {
+ public:
+  Floored(OdeSystem& system, std::span<const std::size_t> states, double hair)
+      : system_(system), states_(states), hair_(hair) {}
+
+  void rates(double time, std::span<const double> state, std::span<double> out) override {
+    point_.assign(state.begin(), state.end());
+    for (const std::size_t i : states_) {
+      if (point_[i] >= -hair_) point_[i] = std::max(point_[i], 0.0);
+    }
+    system_.rates(time, point_, out);
+  }
+  const Sparsity& sparsity() override { return system_.sparsity(); }
+
+ private:
+  OdeSystem& system_;
+  std::span<const std::size_t> states_;
+  double hair_;
+  std::vector<double> point_;
+};
+
+}  // namespace
+
+// A tank that fills from empty rises as a power of time, and some stages of a method then fall
+// below zero however short the step. One that is truly drawn below zero still fails.
+Step Integrator::step_from_zero(Stepper& stepper, const StepRequest& request, double instant) {
+  system_.rates(instant, state_, rates_);
+  strays_.clear();
+  for (std::size_t i = 0; i < state_.size(); ++i) {
+    if (state_[i] == 0 && rates_[i] >= 0) strays_.push_back(i);
+  }
+  Floored floored(system_, strays_, request.tolerance.absolute);
+  return stepper.step(floored, request, terms_);
+}
+
+// A state cannot reach zero if its rate toward zero vanishes with it. That is tried with all the
+// strays next to zero at once, at each end of the step, however many they are. A root, as in
+// -sqrt(h), vanishes too slowly, and does get there.
+void Integrator::keep_sides(const Launch& launch, double length, std::size_t order) {
+  constexpr double stiffest = 1e30;
+  const double band = faint_tolerances * launch.kernel.options().tolerance.absolute;
+  strays_.clear();
+  for (std::size_t i = 0; i < state_.size(); ++i) {
+    if (strays(launch.state(i).segment.polynomial(), length, band, order)) strays_.push_back(i);
+  }
+  if (strays_.empty()) return;
+
+  begin(launch);
+  for (const double age : {0.0, length}) {
+    for (std::size_t i = 0; i < state_.size(); ++i) state_[i] = launch.state(i).segment.value(age);
+    for (const std::size_t i : strays_)
+      state_[i] = std::copysign(faintest, launch.state(i).constant);
+    system_.rates(age, state_, rates_);
+    std::erase_if(strays_, [&](auto i) { return !(-rates_[i] * length / state_[i] <= stiffest); });
+  }
+  lines_.resize(state_.size());
+  for (const std::size_t i : strays_) {
+    const double start = launch.state(i).constant;
+    lines_[i] = {start, std::abs(start) > faintest ? -0.875 * start / length : 0};
+    launch.set_polynomial(i, lines_[i]);
+  }
+}
+
+void Integrator::find_dry(const Launch& launch, double instant) {
+  system_.rates(0, state_, rates_);
+  dry_.clear();
+  for (std::size_t i = 0; i < state_.size(); ++i) {
+    const double size = std::abs(state_[i]);
+    const double error = launch.kernel.options().tolerance.absolute + launch.state(i).segment.noise;
+    if (size > 0 && size <= error && !(size > std::abs(rates_[i]) * instant)) {
+      dry_.push_back(&launch.state(i));
+    }
+  }
+}
+
+bool Integrator::run_dry(Kernel& kernel) {
+  for (Track* state : dry_) kernel.hold(*state, 0);
+  return !std::exchange(dry_, {}).empty();
+}
+
+}  // namespace saltus
