@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <new>
 
@@ -16,12 +17,17 @@ std::ptrdiff_t size_of(void* block) {
 void* counted(void* block) {
   ++use.allocations;
   use.bytes_held += size_of(block);
+  use.most_bytes_held = std::max(use.most_bytes_held, use.bytes_held);
   return block;
 }
 
 }  // namespace
 
-saltus::HeapUse saltus::heap_use() { return use; }
+saltus::HeapUse saltus::heap_use() {
+  const HeapUse reading = use;
+  use.most_bytes_held = use.bytes_held;
+  return reading;
+}
 
 // A sanitizer's runtime brings every form of its own, so none can be left to forward by default.
 void* operator new(std::size_t size, const std::nothrow_t&) noexcept {

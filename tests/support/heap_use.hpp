@@ -8,6 +8,7 @@ namespace saltus {
 struct HeapUse {
   std::size_t allocations = 0;
   std::ptrdiff_t bytes_held = 0;
+  std::ptrdiff_t most_bytes_held = 0;  ///< Since the last reading.
 };
 
 HeapUse heap_use();

@@ -95,13 +95,12 @@ void Engine::move_wall(const Time& time, Id id, Polynomial offset, double durati
   }
   for (Id other = 0; other < size(); ++other) {
     if (!moves(other) || motions_[other].is_free()) continue;
-    const Footing& footing = footings_[other];
-    if (footing.push.travel != &wall.travel) continue;
+    if (push_on(other).travel != &wall.travel) continue;
     // A rider goes along with the small error at which two pieces meet.
     const double followed = std::abs(jump) < allowed_overlap * radius(other) ? jump : 0;
     const State state = state_now(other);
-    redirect(other, state.position + footing.push.direction * followed, state.velocity);
-    if (footing.carrier == nobody) riders_.push_back(other);
+    redirect(other, state.position + push_on(other).direction * followed, state.velocity);
+    if (footings_[other].carrier == nobody) riders_.push_back(other);
   }
   wall.travel = next;
   ++versions_[id];

@@ -20,7 +20,7 @@ std::vector<Vector> shifts_of(const Space& space) {
 
 }  // namespace
 
-Engine::Engine(const Scene& scene, const Time& time, bool sliced)
+Engine::Engine(Scene scene, const Time& time, bool sliced)
     : space_(scene.space),
       medium_{.gravity = space_.gravity, .has_gravity = space_.gravity != Vector{}},
       name_(scene.name),
@@ -36,6 +36,7 @@ Engine::Engine(const Scene& scene, const Time& time, bool sliced)
   motions_.reserve(declared_ + 7);  // with the edges and the reviewer
   bodies_.reserve(motions_.capacity());
   for (const auto& thing : scene.things) std::visit([this](const auto& it) { add(it); }, thing);
+  scene = {};  // Its memory serves for what follows.
   add_edges_and_images();
   reviewer_ = static_cast<Id>(size());
   motions_.emplace_back();
@@ -45,6 +46,9 @@ Engine::Engine(const Scene& scene, const Time& time, bool sliced)
   if (pressing_ || space_.drag > 0 || space_.friction > 0 ||
       !std::all_of(bodies_.begin(), bodies_.end(), is_elastic)) {
     footings_.resize(size());
+  }
+  if (std::ranges::any_of(walls_, [](const Wall& wall) { return wall.barrier.moves; })) {
+    pushes_.resize(size());
   }
   versions_.resize(size());
   queue_ = Tournament(size());
@@ -106,6 +110,7 @@ void Engine::start() {
 }
 
 void Engine::lay_out_grid() {
+  grid_ = {};  // Or two would be held at once.
   std::vector<Vector> positions;
   std::vector<double> radii;
   positions.reserve(size());

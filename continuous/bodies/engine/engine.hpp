@@ -16,7 +16,7 @@ namespace saltus::physics {
 class Engine {
  public:
   /// Throws `SceneError` for spheres that start inside something. Walls start at rest.
-  Engine(const Scene& scene, const Time& time, bool sliced);
+  Engine(Scene scene, const Time& time, bool sliced);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 
@@ -154,6 +154,7 @@ class Engine {
   void separate(Id id, const Wall& wall);
 
   // motion.hpp: what all of these share.
+  Push push_on(Id id) const;
   Course course(Id id) const;
   Course course_now(Id id) const;
   State state_now(Id id) const;
@@ -181,6 +182,7 @@ class Engine {
   std::pmr::vector<Record> bodies_{large_page_resource()};
   std::vector<std::uint32_t> versions_;  ///< Of each course. Apart, so that they stay in the cache.
   std::vector<Footing> footings_;        ///< Empty in an elastic world without forces.
+  std::vector<Push> pushes_;             ///< Empty unless a wall moves.
   std::vector<Wall> walls_;
   std::vector<Vector> images_;  ///< The shifts under which another sphere may be met.
   Grid grid_;

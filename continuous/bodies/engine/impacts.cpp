@@ -113,7 +113,7 @@ void Engine::hit_wall(Id id, Wall& wall) {
   Vector change = normal * (2 * std::max(approach, 0.0));
   if (!footings_.empty()) {
     // A sphere follows one moving wall at most, and none against friction.
-    const Travel* ridden = motions_[id].is_free() ? nullptr : footings_[id].push.travel;
+    const Travel* ridden = motions_[id].is_free() ? nullptr : push_on(id).travel;
     const bool can_stand = !wall.barrier.moves || (space_.friction == 0 && ridden == nullptr);
     change = rebound({id, nobody, normal, velocity, std::max(pressing, 0.0),
                       std::min(bodies_[id].restitution, wall.barrier.restitution), radius(id),

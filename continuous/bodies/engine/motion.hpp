@@ -23,12 +23,14 @@ inline double hop_speed(double acceleration, double radius) {
   return std::sqrt(2 * acceleration * skin * radius);
 }
 
+inline Push Engine::push_on(Id id) const { return pushes_.empty() ? Push{} : pushes_[id]; }
+
 inline Course Engine::course(Id id) const {
   const Motion& motion = motions_[id];
   Course course{motion.position, motion.velocity, space_.gravity, space_.drag, motion.time};
   if (motion.is_free()) return course;
   course.force = footings_[id].force;
-  course.pushes[0] = footings_[id].push;
+  course.pushes[0] = push_on(id);
   return course;
 }
 
@@ -99,7 +101,7 @@ inline void Engine::redirect(Id id, const Vector& position, const Vector& veloci
   if (motion.is_free()) return;
   Footing& footing = footings_[id];
   footing.force = moves(id) ? space_.gravity : Vector{};
-  footing.push = {};
+  if (!pushes_.empty()) pushes_[id] = {};
   footing.until = infinity;
   footing.wall_count = 0;
 }

@@ -65,7 +65,6 @@ struct Wall {
 /// What acts on a sphere that is not in free flight, and how near it is to rest.
 struct Footing {
   Vector force;
-  Push push;
   double until = infinity;
   std::array<std::uint32_t, 3> walls{};  ///< That it stands on.
   std::uint8_t wall_count = 0;

@@ -39,7 +39,7 @@ void Engine::choose_forces(Id id) {
       }
     }
   }
-  motion.set_free(footing.force == space_.gravity && footing.push.travel == nullptr &&
+  motion.set_free(footing.force == space_.gravity && push_on(id).travel == nullptr &&
                   footing.wall_count == 0 && footing.carrier == nobody && !is_asleep(id) &&
                   space_.drag == 0 && space_.friction == 0);
 }
@@ -71,7 +71,7 @@ Basis Engine::stand_on_walls(Id id) {
   for (std::size_t k = 0; k < basis.count; ++k) {
     const Wall& wall = walls_[footing.walls[k] = touched_walls_[basis.members[k]]];
     correction -= basis.duals[k] * contact(wall, motion.position, radius(id)).gap;
-    if (wall.barrier.moves) footing.push = {basis.duals[k], &wall.travel};
+    if (wall.barrier.moves) pushes_[id] = {basis.duals[k], &wall.travel};
   }
   if (extent(correction) < skin * radius(id)) motion.position += correction;
   footing.wall_count = static_cast<std::uint8_t>(basis.count);
@@ -84,7 +84,7 @@ Basis Engine::stand_on_walls(Id id) {
 bool Engine::mount(Id id) {
   Footing& footing = footings_[id];
   const Id carrier = footing.carrier;
-  if (!is_present(carrier) || footing.push.travel != nullptr) return false;
+  if (!is_present(carrier) || push_on(id).travel != nullptr) return false;
   const Course borne = course_now(carrier);
   const State below = borne.state();
   const State own = state_now(id);
@@ -103,7 +103,7 @@ bool Engine::mount(Id id) {
   motions_[id].position -= normal * gap;
   motions_[id].velocity = borne.velocity;
   footing.force = borne.force;
-  footing.push = borne.pushes[0];
+  if (borne.is_pushed()) pushes_[id] = borne.pushes[0];
   footings_[carrier].carries = true;
   return true;
 }
@@ -113,7 +113,7 @@ bool Engine::bears(Id id, const Vector& direction) const {
   if (bodies_[id].role == Role::fixed) return true;
   if (motions_[id].is_free()) return false;
   const Footing& footing = footings_[id];
-  if (extent(across(footing.push.direction, direction)) > parallel) return false;
+  if (extent(across(push_on(id).direction, direction)) > parallel) return false;
   const Vector position = state_now(id).position;
   std::array<Constraint, 4> held;
   std::size_t count = 0;

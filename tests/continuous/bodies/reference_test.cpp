@@ -241,8 +241,8 @@ TEST_P(Scenes, GiveTheSameBitsInPiecesAndWhenWatched) {
 INSTANTIATE_TEST_SUITE_P(Bodies, Scenes, testing::Range<std::size_t>(0, recipes.size()));
 
 struct Gas : Arena {
-  Gas(std::size_t count, double length)
-      : Arena({.size = {length, length, length}, .edges = periodic}) {
+  Gas(std::size_t count, double length, double restitution = 1)
+      : Arena({.size = {length, length, length}, .edges = periodic, .restitution = restitution}) {
     world.balls("gas", {.count = count, .radius = 0.5, .temperature = 1});
   }
 };
@@ -266,6 +266,13 @@ TEST(Gas, TakesUnder400BytesASphereAndAllocatesNothingForACollision) {
   EXPECT_LT(warm.bytes_held - before.bytes_held, 400 * 41'000);
   run.run_until(0.1);
   EXPECT_EQ(heap_use().allocations, warm.allocations);
+}
+
+TEST(Gas, NeverTakes400BytesAnInelasticSphere) {
+  const HeapUse before = heap_use();
+  const Gas gas(41'000, 45, 0.9);
+  Simulation(gas.model).run_until(0.02);
+  EXPECT_LT(heap_use().most_bytes_held - before.bytes_held, 400 * 41'000);
 }
 
 }  // namespace
