@@ -15,8 +15,22 @@ bool are_exclusive(const Expr& one, const Expr& other) {
   return false;
 }
 
+/// Whether the two part at a mode in which `later` has the later arm. That is transitive.
+bool are_in_order(const Expr& earlier, const Expr& later) {
+  const std::vector<ArmTest> one = arm_tests(earlier), other = arm_tests(later);
+  for (std::size_t k = 0; k < std::min(one.size(), other.size()); ++k) {
+    if (one[k].mode.id != other[k].mode.id) return false;
+    if (one[k].index != other[k].index) return one[k].index < other[k].index;
+  }
+  return false;
+}
+
 Equations::State& sole_state(const Scope& scope, Variable variable) {
   Equations::State& state = scope.model().part<Equations>().state(scope.model(), variable);
+  // Arms mostly come in their order, and then a look at the last one does for all.
+  state.is_in_order &=
+      state.alternatives.empty() || are_in_order(state.alternatives.back().active, scope.active());
+  if (state.is_in_order && state.native_scopes.empty()) return state;
   const auto overlaps = [&](const Expr& active) { return !are_exclusive(active, scope.active()); };
   if (std::any_of(state.native_scopes.begin(), state.native_scopes.end(), overlaps) ||
       std::any_of(state.alternatives.begin(), state.alternatives.end(),

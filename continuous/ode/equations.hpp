@@ -27,6 +27,7 @@ class Equations final : public Model::Part {
     std::vector<Term> flows;
     std::vector<Expr> native_scopes;
     StepperFactory stepper;
+    bool is_in_order = true;  ///< Each alternative is in a later arm than the one before.
   };
   struct Native {
     Expr active;

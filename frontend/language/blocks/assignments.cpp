@@ -58,9 +58,10 @@ Target find_target(const Term& term, const Context& context) {
 }
 
 bool have_same_arms(const syntax::Mode& a, const syntax::Mode& b) {
-  return std::equal(
-      a.arms.begin(), a.arms.end(), b.arms.begin(), b.arms.end(),
-      [](const syntax::Arm& one, const syntax::Arm& other) { return one.name == other.name; });
+  return &a == &b || std::equal(a.arms.begin(), a.arms.end(), b.arms.begin(), b.arms.end(),
+                                [](const syntax::Arm& one, const syntax::Arm& other) {
+                                  return one.name == other.name;
+                                });
 }
 
 Expr new_value(const syntax::Assignment& assignment, std::size_t k, const Target& target,

@@ -231,12 +231,15 @@ Value evaluate_for_mode(const Term& term, const Context& context, const syntax::
   if (mode != nullptr && term.kind == Kind::conditional)
     return evaluate_conditional(term, context, mode);
   if (mode == nullptr || !is_bare_name(term)) return evaluate(term, context);
-  std::vector<std::string_view> arms;
-  for (const syntax::Arm& arm : mode->arms) {
-    if (arm.name == term.name) return {static_cast<double>(arms.size()), {}, mode};
-    arms.push_back(arm.name);
+  struct ArmNumbers : std::unordered_map<const syntax::Mode*, std::unordered_map<Span, double>> {};
+  auto& numbers = context.translator.part<ArmNumbers>()[mode];
+  if (numbers.empty()) {
+    for (const syntax::Arm& arm : mode->arms) numbers.try_emplace(arm.name, numbers.size());
   }
+  if (numbers.contains(term.name)) return {numbers.at(term.name), {}, mode};
   if (is_value_name(term.name, context)) return evaluate(term, context);
+  std::vector<std::string_view> arms(mode->arms.size());
+  std::ranges::transform(mode->arms, arms.begin(), &syntax::Arm::name);
   refuse(term.span, "mode '{}' has no arm '{}'; it can be {}", mode->target.name, term.name,
          list_choices(arms));
 }

@@ -3,6 +3,7 @@
 #include <saltus/continuous/ode/partition.hpp>
 #include <saltus/continuous/steppers/methods.hpp>
 #include <support/firings.hpp>
+#include "support/heap_use.hpp"
 
 namespace saltus::test {
 namespace {
@@ -232,6 +233,27 @@ TEST(Block, RefusesTwoDerivativesThatCanApplyAtOnce) {
   derivative(one["a"], x, 1);
   derivative(one["b"], x, 2);
   EXPECT_THAT([&] { derivative(other["a"], x, 3); }, is_refused_with("'x' has two derivatives"));
+}
+
+TEST(Block, TakesArmsInAnyOrderButEachOnce) {
+  Model model;
+  const Variable x = model.state("x");
+  const Mode mode(model, "mode", {"a", "b", "c"});
+  derivative(mode["c"], x, 1);
+  derivative(mode["a"], x, 2);
+  derivative(mode["b"], x, 3);
+  EXPECT_THAT([&] { derivative(mode["c"], x, 4); }, is_refused_with("'x' has two derivatives"));
+}
+
+TEST(Block, TakesManyArmsWithLinearWork) {
+  const auto allocations = [](int arms) {
+    Model model;
+    const Variable x = model.state("x"), mode = model.state("mode");
+    const HeapUse before = heap_use();
+    for (int k = 0; k < arms; ++k) derivative(Scope(model).where(mode == k), x, k);
+    return heap_use().allocations - before.allocations;
+  };
+  EXPECT_LT(allocations(1000), 11 * allocations(100));
 }
 
 TEST(Block, AnEventInOneRoomCostsNothingInTheOthers) {
