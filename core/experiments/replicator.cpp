@@ -181,7 +181,9 @@ std::optional<ModelError> Replicator::read_columns(const Run& run,
     if (!std::isnan(cell) || error) continue;
     const std::string cause =
         why_out_of_range(columns_[i].expr(), [&run](Variable variable) { return run[variable]; });
-    if (cause.empty() || !std::isnan(cell = columns_[i].evaluate(just_before))) continue;
+    if (cause.empty()) continue;
+    cell = columns_[i].evaluate(just_before);
+    if (!std::isnan(cell)) continue;
     error.emplace(fmt::format("in column '{}': {}", plan_.experiment.columns[i].name, cause));
   }
   return error;
