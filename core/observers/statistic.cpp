@@ -3,6 +3,8 @@
 #include <saltus/core/compiler.hpp>
 #include <saltus/core/crossings/departure.hpp>
 #include <saltus/core/crossings/switches.hpp>
+#include <saltus/core/curves/steps.hpp>
+#include <saltus/core/expression/rewrite.hpp>
 #include <saltus/core/expression/text.hpp>
 #include <saltus/core/observers/sojourns.hpp>
 #include <saltus/core/observers/statistic.hpp>
@@ -54,12 +56,13 @@ struct Totals {
 };
 
 /// Holds its own patch of the curve, and adds up as much of it as came to pass.
-class CurveObserver final : public Component {
+class CurveObserver final : public Component, public StepReader {
  public:
   struct Plan {
     Binding binding;
     Expr expr;
     Detail detail;
+    bool reads_a_table;
   };
 
   CurveObserver(Instance& instance, const Plan& plan)
@@ -73,19 +76,33 @@ class CurveObserver final : public Component {
   }
 
   void predict(Kernel& kernel, Change /*change*/) override {
-    add_patch(totals_, kernel.time());
-    if (sojourns_) add_patch(*sojourns_, kernel.time());
-    start_ = kernel.time();
-    turns_.clear();
-    if (!std::exchange(fault_, {}).empty()) kernel.cancel(*this);
-    if (inputs_.moving().empty() || kernel.is_sliced()) {
-      patch_.terms[0] = inputs_.evaluate(kernel)[inputs_.shape().tape().output(0)];
+    const bool is_level = inputs_.moving().empty() || kernel.is_sliced();
+    if (is_level) {
+      hold(kernel.time(), inputs_.evaluate(kernel)[inputs_.shape().tape().output(0)]);
     } else {
-      follow(kernel);
+      end_patch(kernel.time());
     }
+    if (!std::exchange(fault_, {}).empty()) kernel.cancel(*this);
+    if (!is_level) follow(kernel);
     if (std::isnan(patch_.terms[0]) && !kernel.run().is_warming_up()) [[unlikely]] {
       look_for_fault(kernel);
     }
+  }
+
+  // Reading outside a table must fail the run at that very step.
+  Patience patience() const override {
+    return inputs_.moving().empty() && !plan_.reads_a_table ? Patience::until_the_run_is_read
+                                                            : Patience::none;
+  }
+
+  void read(Kernel& kernel, const Steps& steps) override {
+    const Tape& tape = inputs_.shape().tape();
+    auto* registers = kernel.workspace().take<double>(tape.register_count());
+    inputs_.load_steady(kernel, registers);
+    steps.for_each_change(inputs_.tracks(), registers, [&](const Time& time) {
+      tape.run(registers);
+      hold(time, registers[tape.output(0)]);
+    });
   }
 
   void fire(Kernel& kernel) override {
@@ -125,6 +142,20 @@ class CurveObserver final : public Component {
   Description describe() const override { return {"statistic", instance_.text(plan_.expr)}; }
 
  private:
+  void end_patch(const Time& time) {
+    add_patch(totals_, time);
+    if (sojourns_) add_patch(*sojourns_, time);
+    start_ = time;
+    turns_.clear();
+  }
+
+  // Only a new value ends a patch, so the sums are the same however it hears of changes.
+  void hold(const Time& time, double value) {
+    if (value == patch_.terms[0]) return;
+    end_patch(time);
+    patch_.terms[0] = value;
+  }
+
   // A curve that is leaving a table's range is still on its edge, so a moment later is tried too.
   void look_for_fault(Kernel& kernel) {
     for (const double later : {0.0, 1e-9 * (1 + std::abs(kernel.now()))}) {
@@ -212,7 +243,9 @@ Statistic::Statistic(Model& model, const Expr& expr, Detail detail) : slot_(mode
     const Expr smooth = compiler.is_sliced()
                             ? compiler.mark(expr)
                             : compiler.switches().quantity(expr, {.use = Switches::Use::observer});
-    compiler.add<CurveObserver>({compiler.bind({smooth}), expr, detail}, slot);
+    bool reads_a_table = false;
+    for_each_node({&expr, 1}, [&](const Expr& node) { reads_a_table |= node.column() != nullptr; });
+    compiler.add<CurveObserver>({compiler.bind({smooth}), expr, detail, reads_a_table}, slot);
   });
 }
 

@@ -53,6 +53,17 @@ TEST_P(Journal, ShowsTheObserversOfALabelEachJumpAsItWas) {
   });
 }
 
+TEST_P(Journal, KeepsStatisticsUpToDateInEveryBit) {
+  const Statistic cases(model, outbreak.infected, {.quantiles = true});
+  const Statistic spared(model, (outbreak.susceptible + outbreak.infected) / 3000);
+  for (const bool is_observed : {false, true}) {
+    expect_as_by_the_calendar(is_observed, [&](const auto& run) {
+      return std::array{run[cases].highest, run[cases].time_of_highest, run[cases].mean,
+                        run[spared].stdev, run.now() == 60 ? cases.quantile(run, 0.3) : 0};
+    });
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Strains, Journal, testing::Values(1, 5, 15));
 
 }  // namespace
