@@ -1,10 +1,8 @@
 #include <benchmark/benchmark.h>
-#include <malloc.h>
 
 #include <mm1.hpp>
 #include <queue>
 #include <random>
-#include <require.hpp>
 #include <saltus/discrete/discrete.hpp>
 
 namespace saltus {
@@ -146,29 +144,6 @@ void with_entities(benchmark::State& state) {
   measure_model(state, 1, bank.model, bank.stays);
 }
 
-#ifdef __GLIBC__
-/// A million customers who wait in the queue, or are all being served.
-void waiting_processes(benchmark::State& state, double capacity) {
-  constexpr int count = 1'000'000;
-  const auto bytes_held = [] {
-    return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd);
-  };
-  while (state.KeepRunningBatch(count)) {
-    Bank bank;
-    Simulation simulation(bank.model, {.values = {{bank.desk.capacity, capacity}}});
-    const Counter counter{simulation[bank.desk], simulation[bank.service], bank.stays};
-    const double before = bytes_held();
-    for (int k = 0; k < count; ++k) {
-      start(simulation, customer, &counter);
-      simulation.run_until(0);
-    }
-    state.counters["bytes_each"] = (bytes_held() - before) / count;
-    require(simulation[bank.desk.busy + bank.desk.queue] == count, "all of them wait");
-  }
-  state.SetItemsProcessed(state.iterations());
-}
-#endif
-
 [[maybe_unused]] const bool registered = [] {
   using benchmark::RegisterBenchmark;
   RegisterBenchmark("mm1/baseline", baseline, 1);
@@ -177,10 +152,6 @@ void waiting_processes(benchmark::State& state, double capacity) {
   RegisterBenchmark("mm1_entities/cpp", with_entities);
   RegisterBenchmark("mm1_1000_stations/baseline", baseline, 1000);
   RegisterBenchmark("mm1_1000_stations/cpp", with_stores, 1000);
-#ifdef __GLIBC__
-  RegisterBenchmark("processes_in_a_queue/cpp", waiting_processes, 0);
-  RegisterBenchmark("processes_in_service/cpp", waiting_processes, infinity);
-#endif
   return true;
 }();
 

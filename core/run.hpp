@@ -117,7 +117,7 @@ class Run {
 
   /// The component that a handle keeps at a slot.
   Component& slot(std::uint32_t index) const {
-    if (index >= symbols().slot_count) [[unlikely]]
+    if (index >= instance_.slot_count()) [[unlikely]]
       refuse_foreign("handle");
     return instance_.slot(index);
   }

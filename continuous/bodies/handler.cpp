@@ -22,8 +22,8 @@ std::optional<Hit> match(const HitSpec& spec, Hit hit) {
 }  // namespace
 
 Handler::Handler(Instance& instance, const Plan& plan)
-    : Component({.stage = Stage::conditions,
-                 .turn = Turn{static_cast<std::uint32_t>(Turn::first_declared) + plan.spec.turn}}),
+    : Component({.turn = Turn{static_cast<std::uint32_t>(Turn::first_declared) + plan.spec.turn},
+                 .stage = Stage::conditions}),
       scope_(instance, *this, plan.scope),
       spec_(plan.spec),
       instance_(instance) {}

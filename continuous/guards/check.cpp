@@ -17,7 +17,7 @@ class Check final : public Component {
   };
 
   Check(Instance& instance, const Plan& plan)
-      : Component({.stage = Stage::conditions, .turn = Turn::check}),
+      : Component({.turn = Turn::check, .stage = Stage::conditions}),
         violation_(instance, *this, plan.binding),
         plan_(plan),
         instance_(instance) {}

@@ -13,7 +13,10 @@ void Calendar::refuse_nan() { throw ModelError("cannot book an event at a time t
 void Calendar::add_slot() {
   if (slots_.size() == slot_of(no_serial))
     throw ModelError("cannot book over 4 billion events at once");
-  if (slots_.empty()) run_.reserve(short_run);
+  if (slots_.empty()) {
+    run_.reserve(short_run);
+    small_size_ = short_run;
+  }
   // Doubling would leave up to 16 bytes an entry unused.
   if (slots_.size() == slots_.capacity()) slots_.reserve(short_run + slots_.size() * 3 / 2);
   next_serial_ = slots_.size();
@@ -21,8 +24,12 @@ void Calendar::add_slot() {
 }
 
 /// Once insertions have cost as much as splitting the run would, it is split.
-void Calendar::insert_in_long_run(Record record) {
-  excess_moves_ += std::max(insert_in_run(record), short_run / 2) - short_run / 2;
+void Calendar::insert_with_care(Record record) {
+  const bool is_short = run_.size() < short_run;
+  run_.reserve(run_.size() + 1);
+  const std::size_t moves = insert_in_run(record);
+  if (is_short) return;
+  excess_moves_ += std::max(moves, short_run / 2) - short_run / 2;
   if (excess_moves_ <= 8 * run_.size()) return;
   ladder_.take_back(run_);
   advance();
@@ -30,6 +37,12 @@ void Calendar::insert_in_long_run(Record record) {
 
 /// Brings a live record to the end of the run, if there is one.
 void Calendar::advance() {
+  refill_run();
+  note_next_time();
+  small_size_ = run_end_ == after_all_times && dead_ == 0 ? short_run : 0;
+}
+
+void Calendar::refill_run() {
   if (dead_ > size_) {
     ladder_.gather(run_, [this](Record record) { return is_live(record.serial); });
     dead_ = 0;
@@ -54,7 +67,7 @@ void Calendar::advance() {
 /// first record stays, because it marks where the run ends.
 void Calendar::sweep_run() {
   std::size_t kept = 1;
-  for (auto record = run_.begin() + 1; record != run_.end(); ++record) {
+  for (const Record* record = run_.begin() + 1; record != run_.end(); ++record) {
     run_[kept] = *record;
     kept += is_live(record->serial) ? 1 : 0;
   }
@@ -70,12 +83,13 @@ std::size_t Calendar::search_to_book(double time) const {
 }
 
 std::size_t Calendar::search_to_cancel(Ticket ticket) const {
-  if (run_end_ != after_all_times || dead_ != 0 || run_.size() > short_run) return 1;
+  if (size_ > small_size_) return 1;
   const auto place = std::ranges::find(run_, ticket.serial_, &Record::serial);
   return static_cast<std::size_t>(run_.end() - place);
 }
 
 void Calendar::clear() {
+  if (slots_.empty()) return;
   ladder_.gather(run_, [this](Record record) {
     if (is_live(record.serial)) release(record.serial);
     return false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -49,20 +50,24 @@ class Calendar {
   /// first booked pops first.
   [[gnu::always_inline]] Ticket book(double time, void* owner) {
     if (std::isnan(time)) refuse_nan();
+    if (has_room_at_hand()) return book_at_hand(time, owner);
     if (next_serial_ == no_serial) add_slot();
-    const Record record{calendar_detail::key_of(time), next_serial_};
-    Slot& slot = slots_[slot_of(record.serial)];
-    next_serial_ = std::exchange(slot.serial, record.serial);
-    slot.owner = owner;
-    ++size_;
-
+    const Record record = enrol(time, owner);
     if (record.key >= run_end_) {
       ladder_.add(record);
-    } else if (run_.size() < short_run) {
-      insert_in_run(record);
     } else {
-      insert_in_long_run(record);
+      insert_with_care(record);
     }
+    return Ticket(record.serial);
+  }
+
+  /// Whether `book_at_hand` may stand for `book`, given a time that is a number. It calls nothing,
+  /// so its caller need save no registers.
+  bool has_room_at_hand() const { return size_ < small_size_ && next_serial_ != no_serial; }
+
+  [[gnu::always_inline]] Ticket book_at_hand(double time, void* owner) {
+    const Record record = enrol(time, owner);
+    insert_in_run(record);
     return Ticket(record.serial);
   }
 
@@ -71,11 +76,13 @@ class Calendar {
     const Serial serial = ticket.serial_;
     if (slot_of(serial) >= slots_.size() || !is_live(serial)) return false;
     release(serial);
-    if (run_end_ == calendar_detail::after_all_times && dead_ == 0 && run_.size() <= short_run) {
+    if (size_ < small_size_) {
       erase_from_run(serial);
-    } else if (++dead_ > size_ || run_.back().serial == serial) {
-      advance();
+      note_next_time();
+      return true;
     }
+    small_size_ = 0;
+    if (++dead_ > size_ || run_.back().serial == serial) advance();
     return true;
   }
 
@@ -83,22 +90,19 @@ class Calendar {
   std::size_t size() const { return size_; }
 
   /// Infinity when the calendar is empty.
-  double next_time() const {
-    return empty() ? std::numeric_limits<double>::infinity()
-                   : calendar_detail::time_of(run_.back().key);
-  }
+  double next_time() const { return next_time_; }
 
   /// Removes the earliest entry. The calendar must not be empty.
-  Entry pop() {
-    const auto [key, serial] = run_.back();
+  [[gnu::always_inline]] Entry pop() {
+    const Serial serial = run_.back().serial;
+    const Entry entry{next_time_, slots_[slot_of(serial)].owner};
     run_.pop_back();
-    const Entry entry{calendar_detail::time_of(key), slots_[slot_of(serial)].owner};
+    const bool is_small = size_ <= small_size_;
     release(serial);
+    note_next_time();
+    if (is_small) return entry;
     if (run_.size() > look_ahead) prefetch_slot(look_ahead);
-    if (run_.empty() ? run_end_ != calendar_detail::after_all_times
-                     : dead_ != 0 && !is_live(serial_ahead(0))) {
-      advance();
-    }
+    if (run_.empty() || (dead_ != 0 && !is_live(serial_ahead(0)))) advance();
     return entry;
   }
 
@@ -140,21 +144,36 @@ class Calendar {
     __builtin_prefetch(&slots_[slot_of(serial_ahead(ahead))]);
   }
 
+  /// Gives the booking a free slot, and leaves it to be placed.
+  [[gnu::always_inline]] Record enrol(double time, void* owner) {
+    const Record record{calendar_detail::key_of(time), next_serial_};
+    Slot& slot = slots_[slot_of(record.serial)];
+    next_serial_ = std::exchange(slot.serial, record.serial);
+    slot.owner = owner;
+    ++size_;
+    next_time_ = std::min(time, next_time_);
+    return record;
+  }
+
   /// A slot that has used up its generations is retired, so that no old ticket comes back to life.
   void release(Serial serial) {
     --size_;
-    const Serial next = serial + one_generation;
-    slots_[slot_of(serial)].serial = next > serial ? std::exchange(next_serial_, next) : no_serial;
+    Slot& slot = slots_[slot_of(serial)];
+    if (__builtin_add_overflow(serial, one_generation, &serial)) [[unlikely]] {
+      slot.serial = no_serial;
+    } else {
+      slot.serial = std::exchange(next_serial_, serial);
+    }
   }
+
+  void note_next_time() { next_time_ = calendar_detail::time_of(run_.back().key); }
 
   /// Inserts behind all records of the same or an earlier time, and returns how many those are.
   /// Fields move one by one: a 16-byte load stalls on two 8-byte stores that are still in flight.
   [[gnu::always_inline]] std::size_t insert_in_run(Record record) {
-    run_.push_back({});
-    Record* const first = run_.data();
-    Record* const last = &run_.back();
+    Record* const last = &run_.add_back();
     Record* place = last;
-    for (; place != first && place[-1].key <= record.key; --place) {
+    for (; place != run_.begin() && place[-1].key <= record.key; --place) {
       *place = {place[-1].key, place[-1].serial};
     }
     *place = record;
@@ -169,8 +188,9 @@ class Calendar {
 
   [[noreturn]] static void refuse_nan();
   void add_slot();
-  void insert_in_long_run(Record record);
+  void insert_with_care(Record record);
   void advance();
+  void refill_run();
   void sweep_run();
 
   /// Between calls its last record is live, unless the calendar is empty.
@@ -180,6 +200,10 @@ class Calendar {
   std::vector<Slot> slots_;
   std::size_t size_ = 0;
   Serial next_serial_ = no_serial;
+  double next_time_ = std::numeric_limits<double>::infinity();
+  /// `short_run` while the run is the whole calendar, with no dead records and room for so many.
+  /// Otherwise 0.
+  std::size_t small_size_ = 0;
   std::size_t dead_ = 0;
   /// Records moved by insertions into this run, beyond what a short run would have cost.
   std::size_t excess_moves_ = 0;

@@ -25,7 +25,7 @@ std::size_t longest_run(std::size_t pending) {
 /// Returns the number of comparisons.
 std::size_t finish_sorting(SortedRun& run) {
   std::size_t comparisons = run.size() - 1;
-  Record* const first = run.data();
+  Record* const first = run.begin();
   Record* const end = first + run.size();
   for (Record* next = first + 1; next != end; ++next) {
     if (next[-1].key >= next->key) continue;
@@ -105,7 +105,7 @@ bool Ladder::try_sort(Bucket& batch, Grid span, SortedRun& run) {
   if (!exact && fullest >= most_in_a_bin) return false;
 
   run.resize(batch.size);
-  Record* const sorted = run.data();
+  Record* const sorted = run.begin();
   pool_.drain(batch, [=](Record record) { sorted[--counts[bins.part_of(record.key)]] = record; });
   searches_ += run.size() + (exact ? 0 : finish_sorting(run));
   return true;

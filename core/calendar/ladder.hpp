@@ -5,12 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include <saltus/core/calendar/records.hpp>
+#include <saltus/core/calendar/sorted_run.hpp>
 
 namespace saltus::calendar_detail {
-
-/// Records sorted from the last to fire down to the next, so that popping moves nothing.
-using SortedRun = std::vector<Record>;
 
 /// The records whose turn is not yet near: levels of unsorted buckets, each finer and earlier than
 /// the one before it, and one far bucket for whatever is later than all levels.

@@ -25,25 +25,27 @@ std::string list_of(const std::vector<Event*>& events) {
 }  // namespace
 
 Event::Event(Instance& instance, const EventSpec& spec, const Binding& condition)
-    : Component({.stage = Stage::conditions,
-                 .turn = Turn{static_cast<std::uint32_t>(Turn::first_declared) + spec.turn},
+    : Component({.turn = Turn{static_cast<std::uint32_t>(Turn::first_declared) + spec.turn},
+                 .stage = Stage::conditions,
                  .ticks = static_cast<bool>(spec.settle)}),
       condition_(instance, *this, condition),
       spec_(spec),
       instance_(instance) {}
 
+[[gnu::noinline]] void Event::fail_as_cascade(Kernel& kernel) const {
+  const auto repeating = [&](const Event& event) {
+    return event.pace_.last().rounded == pace_.last().rounded &&
+           event.pace_.repeats() > most_repeats / 100;
+  };
+  kernel.fail(Failure::cascade,
+              fmt::format("the cascade of {} at t = {} has not ended after {} rounds. Let one of "
+                          "them take time, or leave a condition false",
+                          list_of(events_where(repeating)), kernel.now(), most_repeats));
+}
+
 void Event::perform(Kernel& kernel, const Time& time) {
   pace_.note(time);
-  if (pace_.repeats() >= most_repeats) [[unlikely]] {
-    const auto repeating = [&](const Event& event) {
-      return event.pace_.last().rounded == time.rounded &&
-             event.pace_.repeats() > most_repeats / 100;
-    };
-    kernel.fail(Failure::cascade,
-                fmt::format("the cascade of {} at t = {} has not ended after {} rounds. Let one of "
-                            "them take time, or leave a condition false",
-                            list_of(events_where(repeating)), kernel.now(), most_repeats));
-  }
+  if (pace_.repeats() >= most_repeats) fail_as_cascade(kernel);
   if (spec_.label) {
     kernel.run().log(*spec_.label, spec_.action);
   } else if (spec_.action) {

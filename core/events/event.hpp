@@ -72,6 +72,7 @@ class Event : public Component {
   double settled_at_ = not_a_number;
 
  private:
+  [[noreturn]] void fail_as_cascade(Kernel& kernel) const;
   std::vector<Event*> events_where(const std::function<bool(const Event&)>& test) const;
 };
 

@@ -26,7 +26,7 @@ class Timer final : public Event {
     }
   }
 
-  void fire(Kernel& kernel) override {
+  [[gnu::flatten]] void fire(Kernel& kernel) override {
     perform(kernel, next_);
     if (timing_.gap && !kernel.is_stopped()) set(kernel, next_ + gap(kernel, *timing_.gap));
   }
@@ -44,11 +44,13 @@ class Timer final : public Event {
  private:
   double gap(Kernel& kernel, const Amount& amount) const {
     const double length = amount(kernel.run());
-    if (!(length >= 0)) {
-      throw ModelError(
-          fmt::format("the gap of '{}' is {}; it must be 0 or more", describe().name, length));
-    }
+    if (!(length >= 0)) refuse_gap(length);
     return length;
+  }
+
+  [[noreturn, gnu::noinline]] void refuse_gap(double length) const {
+    throw ModelError(
+        fmt::format("the gap of '{}' is {}; it must be 0 or more", describe().name, length));
   }
 
   Time first_time(Kernel& kernel) const {

@@ -16,8 +16,8 @@ std::uint64_t scramble(std::uint64_t word) {
 }
 
 template <class... Operands>
-Expr build(Op op, const Operands&... operands) {
-  return Expr::make(op, std::array{operands...});
+Expr build(Op op, Operands... operands) {
+  return Expr::make(op, std::array{std::move(operands)...});
 }
 
 /// Multiplying keeps whole powers polynomial, and defined at zero to every order.
@@ -145,20 +145,20 @@ Expr::~Expr() {
   }
 }
 
-Expr operator-(const Expr& a) { return build(Op::negate, a); }
-Expr operator+(const Expr& a, const Expr& b) { return build(Op::add, a, b); }
-Expr operator-(const Expr& a, const Expr& b) { return build(Op::subtract, a, b); }
-Expr operator*(const Expr& a, const Expr& b) { return build(Op::multiply, a, b); }
-Expr operator/(const Expr& a, const Expr& b) { return build(Op::divide, a, b); }
-Expr operator<(const Expr& a, const Expr& b) { return build(Op::less, a, b); }
-Expr operator<=(const Expr& a, const Expr& b) { return build(Op::less_equal, a, b); }
-Expr operator>(const Expr& a, const Expr& b) { return b < a; }
-Expr operator>=(const Expr& a, const Expr& b) { return b <= a; }
-Expr operator==(const Expr& a, const Expr& b) { return build(Op::equal, a, b); }
-Expr operator!=(const Expr& a, const Expr& b) { return build(Op::not_equal, a, b); }
-Expr operator!(const Expr& a) { return build(Op::logical_not, a); }
-Expr operator&&(const Expr& a, const Expr& b) { return build(Op::logical_and, a, b); }
-Expr operator||(const Expr& a, const Expr& b) { return build(Op::logical_or, a, b); }
+Expr operator-(Expr a) { return build(Op::negate, std::move(a)); }
+Expr operator+(Expr a, Expr b) { return build(Op::add, std::move(a), std::move(b)); }
+Expr operator-(Expr a, Expr b) { return build(Op::subtract, std::move(a), std::move(b)); }
+Expr operator*(Expr a, Expr b) { return build(Op::multiply, std::move(a), std::move(b)); }
+Expr operator/(Expr a, Expr b) { return build(Op::divide, std::move(a), std::move(b)); }
+Expr operator<(Expr a, Expr b) { return build(Op::less, std::move(a), std::move(b)); }
+Expr operator<=(Expr a, Expr b) { return build(Op::less_equal, std::move(a), std::move(b)); }
+Expr operator>(Expr a, Expr b) { return std::move(b) < std::move(a); }
+Expr operator>=(Expr a, Expr b) { return std::move(b) <= std::move(a); }
+Expr operator==(Expr a, Expr b) { return build(Op::equal, std::move(a), std::move(b)); }
+Expr operator!=(Expr a, Expr b) { return build(Op::not_equal, std::move(a), std::move(b)); }
+Expr operator!(Expr a) { return build(Op::logical_not, std::move(a)); }
+Expr operator&&(Expr a, Expr b) { return build(Op::logical_and, std::move(a), std::move(b)); }
+Expr operator||(Expr a, Expr b) { return build(Op::logical_or, std::move(a), std::move(b)); }
 
 Expr select(const Expr& condition, const Expr& yes, const Expr& no) {
   return build(Op::select, condition, yes, no);

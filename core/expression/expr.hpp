@@ -128,21 +128,22 @@ inline const std::shared_ptr<const Column>& Expr::column() const { return node_-
 inline const Fingerprint& Expr::fingerprint() const { return node_->fingerprint; }
 inline bool Expr::moves() const { return node_->moves; }
 
-Expr operator-(const Expr& a);
-Expr operator+(const Expr& a, const Expr& b);
-Expr operator-(const Expr& a, const Expr& b);
-Expr operator*(const Expr& a, const Expr& b);
-Expr operator/(const Expr& a, const Expr& b);
+// These take over their operands, or each temporary of a `co_await` would keep a node alive.
+Expr operator-(Expr a);
+Expr operator+(Expr a, Expr b);
+Expr operator-(Expr a, Expr b);
+Expr operator*(Expr a, Expr b);
+Expr operator/(Expr a, Expr b);
 
-Expr operator<(const Expr& a, const Expr& b);
-Expr operator<=(const Expr& a, const Expr& b);
-Expr operator>(const Expr& a, const Expr& b);
-Expr operator>=(const Expr& a, const Expr& b);
-Expr operator==(const Expr& a, const Expr& b);
-Expr operator!=(const Expr& a, const Expr& b);
-Expr operator!(const Expr& a);
-Expr operator&&(const Expr& a, const Expr& b);
-Expr operator||(const Expr& a, const Expr& b);
+Expr operator<(Expr a, Expr b);
+Expr operator<=(Expr a, Expr b);
+Expr operator>(Expr a, Expr b);
+Expr operator>=(Expr a, Expr b);
+Expr operator==(Expr a, Expr b);
+Expr operator!=(Expr a, Expr b);
+Expr operator!(Expr a);
+Expr operator&&(Expr a, Expr b);
+Expr operator||(Expr a, Expr b);
 
 /// `if condition then yes else no`. The branch not taken may be undefined.
 Expr select(const Expr& condition, const Expr& yes, const Expr& no);

@@ -54,7 +54,8 @@ Interval power(const Interval& base, const Interval& exponent) {
   return rounded(low, high, x, exponent);
 }
 
-/// Logic and rounding are met on steady values, which are points. Otherwise bound them crudely.
+/// Logic and rounding are mostly met on steady values, which are points. Beyond that, only a
+/// comparison of intervals that lie apart is decided.
 Interval stepwise(Op op, const Interval& a, const Interval& b, const Interval& c,
                   const Column* column) {
   const auto is_point = [](const Interval& x) { return x.empty() || x.low == x.high; };
@@ -64,6 +65,10 @@ Interval stepwise(Op op, const Interval& a, const Interval& b, const Interval& c
     return {std::fmin(b.low, c.low), std::fmax(b.high, c.high), b.gap || c.gap};
   }
   if (is_point(a) && is_point(b)) return apply_function(op, a.low, b.low, 0, column);
+  const bool compares = op >= Op::less && op <= Op::not_equal;
+  if (compares && !a.gap && !b.gap && (a.high < b.low || b.high < a.low)) {
+    return apply_function(op, a.low, b.low, 0, column);
+  }
   if (op == Op::lookup) {
     const auto [low, high] = std::minmax_element(column->values.begin(), column->values.end());
     return {*low, *high, true};

@@ -11,21 +11,18 @@ class Agenda {
  public:
   /// Gives the slot by which to withdraw it.
   std::uint32_t add(Component& component) {
-    if (empty()) {
-      lone_ = &component;
-      return 0;
-    }
-    if (lone_ != nullptr) add_to_heap(*std::exchange(lone_, nullptr));
-    return add_to_heap(component);
+    if (!empty()) return add_to_crowd(component);
+    head_ = &component;
+    return 0;
   }
 
-  void withdraw(std::uint32_t slot) { (lone_ != nullptr ? lone_ : slots_[slot]) = nullptr; }
+  void withdraw(std::uint32_t slot) { (is_crowded_ ? slots_[slot] : head_) = nullptr; }
 
   /// Null when nothing is left.
-  Component* take() { return keys_.empty() ? std::exchange(lone_, nullptr) : take_from_heap(); }
+  Component* take() { return is_crowded_ ? take_from_heap() : std::exchange(head_, nullptr); }
 
   /// It may hold only withdrawn entries.
-  bool empty() const { return lone_ == nullptr && keys_.empty(); }
+  bool empty() const { return head_ == nullptr; }
 
  private:
   struct Key {
@@ -39,10 +36,12 @@ class Agenda {
     }
   };
 
+  std::uint32_t add_to_crowd(Component& component);
   std::uint32_t add_to_heap(Component& component);
   Component* take_from_heap();
 
-  Component* lone_ = nullptr;  ///< An only entry is kept out of the heap.
+  Component* head_ = nullptr;  ///< An only entry, kept out of the heap. In a crowd, just not null.
+  bool is_crowded_ = false;
   std::vector<Key> keys_;
   std::vector<Component*> slots_;
 };

@@ -44,11 +44,12 @@ struct Description {
 class Component {
  public:
   struct Traits {
-    Stage stage = Stage::curves;
     Turn turn = Turn::internal;
-    bool passive = false;  ///< It only observes, so its booking keeps no run alive.
-    bool early = false;    ///< After a jump it predicts in `Stage::switches`.
-    bool ticks = false;    ///< Under time slicing, `tick` is called.
+    Stage stage = Stage::curves;
+    bool passive = false;         ///< It only observes, so its booking keeps no run alive.
+    bool early : 1 = false;       ///< After a jump it predicts in `Stage::switches`.
+    bool ticks : 1 = false;       ///< Under time slicing, `tick` is called.
+    bool is_process : 1 = false;  ///< It is never passive, and its turn is never internal.
   };
 
   explicit Component(const Traits& traits) : traits_(traits) {}
@@ -113,13 +114,15 @@ class Component {
   Time due_;
   Time stale_since_;
   Component* next_stale_ = nullptr;
-  Calendar::Ticket ticket_;
+  union {
+    Calendar::Ticket ticket_{};
+    std::uint32_t agenda_slot_;
+  };
   std::uint64_t seniority_ = 0;
-  std::uint32_t agenda_slot_ = 0;
   std::uint32_t ticker_slot_ = 0;  ///< From 1.
+  Traits traits_;
   std::uint8_t lines_before_ = 0;  ///< The cache lines around it that its firing is likely to need.
   std::uint8_t lines_after_ = 0;
-  Traits traits_;
   Booking booking_ = Booking::none;
   bool stale_ = false;
   Change worst_change_ = Change::smooth;

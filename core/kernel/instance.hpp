@@ -34,7 +34,8 @@ class Instance {
   Track& claim(Variable variable);
 
   std::span<Component* const> components() const { return components_; }
-  Component& slot(std::uint32_t index) const { return *slots_.at(index); }
+  std::size_t slot_count() const { return slots_.size(); }
+  Component& slot(std::uint32_t index) const { return *slots_[index]; }
 
   /// Its components of one kind.
   template <class Kind>

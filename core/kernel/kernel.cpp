@@ -41,22 +41,32 @@ void Component::serve_readers_of(const Track& track) {
 Kernel::Kernel(Run& run, Options options)
     : time_{options.from}, last_instant_(options.from), run_(run), options_(std::move(options)) {}
 
+inline void Kernel::count_departure(const Component& component) {
+  if (component.traits_.passive) --passive_bookings_;
+}
+
 [[gnu::flatten]] void Kernel::withdraw(Component& component) {
   if (component.booking_ == Component::Booking::calendar) {
     calendar_.cancel(component.ticket_);
+    count_departure(component);
   } else {
     agenda_.withdraw(component.agenda_slot_);
   }
   component.booking_ = Component::Booking::none;
   if (component.traits_.passive) return;
-  --live_bookings_;
   ++counters_.cancellations;
   if (tracer_) trace(TraceRecord::Verb::cancel, component);
 }
 
+void Kernel::join_busy_instant(Component& component) {
+  if (component.booking_ == Component::Booking::agenda) return;
+  cancel(component);
+  add_to_agenda(component);
+}
+
 bool Kernel::make_active(Component& component) {
   if (!std::exchange(component.traits_.passive, false)) return false;
-  if (component.is_booked()) ++live_bookings_;
+  if (component.booking_ == Component::Booking::calendar) --passive_bookings_;
   return true;
 }
 
@@ -128,7 +138,8 @@ void Kernel::retire(std::span<Component* const> components) {
 // Each predicts at the exact time of the change that it follows. So the sub-ulp remainder of one
 // event never leaks into the curves of an unrelated one that shares its instant.
 void Kernel::predict_stale() {
-  const Time resume = time_;
+  Time resume;
+  copy(time_, resume);
   for (std::uint64_t count = 0; stale_stages_ != 0; ++count) {
     StaleList& list = stale_[static_cast<std::size_t>(std::countr_zero(stale_stages_))];
     Component& component = *list.first;
@@ -136,28 +147,25 @@ void Kernel::predict_stale() {
     list.first = component.next_stale_;
     component.stale_ = false;
     fetch_some();
-    time_ = component.stale_since_;
+    copy(component.stale_since_, time_);
     if (count > most_predictions_in_a_wave) fail_as_loop(*this, component);
     component.predict(*this, std::exchange(component.worst_change_, Change::smooth));
   }
-  time_ = resume;
+  copy(resume, time_);
   ++wave_;
 }
 
-inline Component& Kernel::pop() { return *static_cast<Component*>(calendar_.pop().owner); }
-
 inline void Kernel::fire(Component& component) {
   component.booking_ = Component::Booking::none;
-  if (!is_sliced()) time_ = component.due_;
+  if (!is_sliced()) copy(component.due_, time_);
   if (!component.traits_.passive) {
-    --live_bookings_;
-    if (now() != last_instant_) {
-      last_instant_ = now();
-      firings_before_instant_ = counters_.firings;
-      ++counters_.instants;
+    if (now() != last_instant_) count_instant();
+    if (cascade_instant_ != counters_.instants) {
+      cascade_instant_ = counters_.instants;
+      firings_before_cascade_ = counters_.firings;
     }
     counters_.firings += static_cast<std::uint64_t>(component.traits_.turn != Turn::internal);
-    if (counters_.firings - firings_before_instant_ > most_firings_in_an_instant) {
+    if (counters_.firings - firings_before_cascade_ > most_firings_in_an_instant) {
       fail_as_cascade(*this, component);
     }
     if (tracer_) [[unlikely]] {
@@ -167,55 +175,58 @@ inline void Kernel::fire(Component& component) {
   component.fire(*this);
 }
 
+/// For one that has just been popped.
 inline void Kernel::admit(Component& component) {
+  count_departure(component);
   if (component.traits_.turn == Turn::internal) return fire(component);
   component.agenda_slot_ = agenda_.add(component);
   component.booking_ = Component::Booking::agenda;
 }
 
-// A leap may move the clock within any firing. Where leaps are allowed, events go without the tests
-// that slices and traces need, and the turns of processes run in a row.
+// Where leaps are allowed, an event or a process goes without the tests that slices and traces
+// need.
+inline void Kernel::take_plain_turn(Component& component) {
+  component.booking_ = Component::Booking::none;
+  ++counters_.firings;
+  component.fire(*this);
+}
+
+// False if the instant needs more than that, or if no more turns are `left`.
+inline bool Kernel::take_plain_turns(int& left) {
+  while (stale_stages_ == 0) {
+    if (agenda_.empty()) return true;
+    if (stopped_ || --left <= 0) break;
+    Component* const next = agenda_.take();
+    if (next == nullptr) return true;
+    next->traits_.passive ? fire(*next) : take_plain_turn(*next);
+  }
+  return false;
+}
+
+// The instants of processes run in a row, and a leap may move the clock within any of them.
 [[gnu::flatten]] void Kernel::run_next_instant() {
-  const auto take_turn = [this](Component& component) {
-    component.booking_ = Component::Booking::none;
-    --live_bookings_;
-    ++counters_.firings;
-    component.fire(*this);
-  };
   for (int left = most_turns_in_a_row; left > 0; --left) {
     const auto [instant, owner] = calendar_.pop();
     Component& first = *static_cast<Component*>(owner);
-    time_ = first.due_;
+    copy(first.due_, time_);
     if (prefetches_) start_fetching();
-    if (calendar_.next_time() == instant) [[unlikely]] {
+    if (calendar_.next_time() <= instant) [[unlikely]] {
       admit(first);
       return run_until_quiet(now());
     }
-    const bool is_process = first.seniority_ != 0;
+    const bool is_process = first.traits_.is_process;
     const bool is_plain =
         is_process || (first.traits_.turn != Turn::internal && !first.traits_.passive);
-    if (!is_plain || !allows_leaps_ || instant == last_instant_) {
+    if (!(is_plain && allows_leaps_ && instant > last_instant_)) {
+      count_departure(first);
       fire(first);
       break;
     }
-    last_instant_ = instant;
-    firings_before_instant_ = counters_.firings;
-    ++counters_.instants;
-    take_turn(first);
-    if (!is_process && calendar_.next_time() <= now()) break;  // An event that it booked is next.
-    while (!is_quiet()) {
-      if (stale_stages_ != 0 || stopped_ || --left <= 0) [[unlikely]] {
-        return run_until_quiet(now());
-      }
-      Component* const next = agenda_.take();
-      if (next == nullptr) break;
-      if (next->traits_.passive) [[unlikely]] {
-        fire(*next);
-      } else {
-        take_turn(*next);
-      }
-    }
-    if (!is_process || live_bookings_ == 0 || !(calendar_.next_time() <= leap_gate_)) return;
+    count_instant();
+    take_plain_turn(first);
+    if (!is_process && (agenda_.empty() || calendar_.next_time() <= now())) break;
+    if (!take_plain_turns(left)) break;
+    if (!has_live_bookings() || !(calendar_.next_time() <= leap_gate_)) return;
   }
   if (!is_quiet()) run_until_quiet(now());
 }
@@ -228,12 +239,8 @@ inline void Kernel::admit(Component& component) {
 }
 
 [[gnu::flatten]] void Kernel::run_tick(double time) {
-  // One store: a copy of the clock would otherwise wait for the whole of the last tick to retire.
-  using Pair [[gnu::vector_size(sizeof(Time))]] = double;
-  const Pair whole{last_instant_ = time, 0};
-  __builtin_memcpy(static_cast<void*>(&time_), &whole, sizeof whole);
-  firings_before_instant_ = counters_.firings;
-  ++counters_.instants;
+  time_ = {time};
+  count_instant();
   if (has_retired_tickers_) [[unlikely]] {
     sweep_tickers();
   }
@@ -252,7 +259,8 @@ inline void Kernel::admit(Component& component) {
 
 [[gnu::flatten, gnu::noinline]] void Kernel::run_until_quiet(double limit) {
   do {
-    while (!stopped_ && calendar_.next_time() <= limit) admit(pop());
+    while (!stopped_ && calendar_.next_time() <= limit)
+      admit(*static_cast<Component*>(calendar_.pop().owner));
     settle();
     while (!stopped_) {
       Component* next = agenda_.take();

@@ -9,6 +9,7 @@
 #include <saltus/core/kernel/track.hpp>
 #include <saltus/core/kernel/workspace.hpp>
 #include <saltus/core/options.hpp>
+#include <saltus/core/random/keep_scalar.hpp>
 
 namespace saltus {
 
@@ -60,17 +61,28 @@ class Kernel {
     return is_quiet() && !tracer_ ? std::min(calendar_.next_time(), gate_) : now();
   }
 
-  /// For the firing component, in place of a booking that would be the very next thing to fire:
-  /// moves the clock to that later time. False if the component must book after all.
+  /// For a process in its turn, in place of a booking that would be the very next thing to fire:
+  /// moves the clock to that later time. False if it must book after all.
   [[gnu::always_inline]] bool leap(const Time& due) {
-    if (!(due.rounded < calendar_.next_time() && due.rounded <= leap_gate_ && is_quiet()) ||
+    if (!(due.rounded < calendar_.next_time() && is_quiet() && due.rounded <= leap_gate_) ||
         counters_.instants % instants_between_polls == 0) {
       return false;
     }
-    time_ = due;
-    last_instant_ = due.rounded;
-    firings_before_instant_ = counters_.firings++;
-    ++counters_.instants;
+    copy(due, time_);
+    count_instant();
+    ++counters_.firings;
+    keep_scalar(counters_.instants);
+    ++counters_.bookings;
+    return true;
+  }
+
+  /// For a process in its turn, a quicker `book` of a finite time. False if that is needed after
+  /// all.
+  [[gnu::always_inline]] bool book_at_hand(Component& process, const Time& due) {
+    if (!calendar_.has_room_at_hand() || tracer_) return false;
+    copy(due, process.due_);
+    process.ticket_ = calendar_.book_at_hand(due.rounded, &process);
+    process.booking_ = Component::Booking::calendar;
     ++counters_.bookings;
     return true;
   }
@@ -82,20 +94,18 @@ class Kernel {
   void book(Component& component, const Time& due) {
     if (component.is_booked()) cancel(component);
     if (due.rounded == infinity) return;
-    component.due_ = {due.rounded, due.remainder};
+    copy(due, component.due_);
     component.ticket_ = calendar_.book(due.rounded, &component);
     component.booking_ = Component::Booking::calendar;
     count_booking(component);
   }
 
   /// Lets the component fire within this instant, in its turn.
-  void join_instant(Component& component) {
-    if (component.booking_ == Component::Booking::agenda) return;
-    cancel(component);
-    component.due_ = time_;
-    component.agenda_slot_ = agenda_.add(component);
-    component.booking_ = Component::Booking::agenda;
-    if (!component.traits_.passive) ++live_bookings_;
+  [[gnu::always_inline]] void join_instant(Component& component) {
+    if (component.is_booked() || !agenda_.empty()) [[unlikely]] {
+      return join_busy_instant(component);
+    }
+    add_to_agenda(component);
   }
 
   void cancel(Component& component) {
@@ -120,7 +130,7 @@ class Kernel {
     component.worst_change_ = std::min(component.worst_change_, change);
     if (component.stale_) return;
     component.stale_ = true;
-    component.stale_since_ = time_;
+    copy(time_, component.stale_since_);
     const bool early = component.traits_.early && change == Change::jump;
     const Stage stage = early ? Stage::switches : component.traits_.stage;
     list_as_stale(component, static_cast<std::size_t>(stage));
@@ -173,7 +183,11 @@ class Kernel {
 
   /// Whether the current instant has nothing left to do.
   bool is_quiet() const { return stale_stages_ == 0 && agenda_.empty(); }
-  bool has_live_bookings() const { return live_bookings_ > 0; }
+
+  /// Whether more than observers are booked, or the instant is unfinished.
+  bool has_live_bookings() const {
+    return calendar_.size() > passive_bookings_ || !agenda_.empty();
+  }
 
   /// Inner loops stop short of this time.
   void set_gate(double time) {
@@ -206,6 +220,13 @@ class Kernel {
     Component* last;
   };
 
+  /// Half by half: one wide load would stall until two narrow stores before it had retired.
+  [[gnu::always_inline]] static void copy(const Time& from, Time& to) {
+    to.rounded = from.rounded;
+    keep_scalar(to.rounded);
+    to.remainder = from.remainder;
+  }
+
   void list_as_stale(Component& component, std::size_t stage) {
     StaleList& list = stale_[stage];
     const bool first = (stale_stages_ >> stage & 1) == 0;
@@ -215,15 +236,31 @@ class Kernel {
   }
 
   void count_booking(Component& component) {
-    if (component.traits_.passive) return;
-    ++live_bookings_;
+    if (component.traits_.passive) {
+      ++passive_bookings_;
+      return;
+    }
     ++counters_.bookings;
     if (tracer_) [[unlikely]] {
       trace(TraceRecord::Verb::book, component);
     }
   }
 
-  Component& pop();
+  [[gnu::always_inline]] void add_to_agenda(Component& component) {
+    copy(time_, component.due_);
+    component.agenda_slot_ = agenda_.add(component);
+    component.booking_ = Component::Booking::agenda;
+  }
+
+  void count_instant() {
+    last_instant_ = now();
+    ++counters_.instants;
+  }
+
+  void join_busy_instant(Component& component);
+  void take_plain_turn(Component& component);
+  bool take_plain_turns(int& left);
+  void count_departure(const Component& component);
   void start_fetching();
   void fetch_some();
   void sweep_tickers();
@@ -236,8 +273,7 @@ class Kernel {
   Time time_;
   std::uint64_t stale_stages_ = 0;
   std::uint64_t wave_ = 1;
-  std::uint64_t live_bookings_ = 0;
-  std::uint64_t firings_before_instant_ = 0;
+  std::uint64_t passive_bookings_ = 0;  ///< Of those on the calendar.
   double last_instant_;
   double gate_ = infinity;
   double leap_gate_ = -infinity;
@@ -248,6 +284,8 @@ class Kernel {
   int lines_to_fetch_ = 0;
   const char* to_fetch_ = nullptr;
   Counters counters_;
+  std::uint64_t cascade_instant_ = 0;  ///< The last to have a firing that was not plain.
+  std::uint64_t firings_before_cascade_ = 0;
   std::function<void(const TraceRecord&)> tracer_;
   Run& run_;
   Agenda agenda_;

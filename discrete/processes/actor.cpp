@@ -3,10 +3,46 @@
 #include <saltus/discrete/processes/actor.hpp>
 
 namespace saltus {
+namespace {
+
+/// The same bits as `+`, sooner, for a duration no larger than the time. An overflow gives NaN.
+Time add_lesser(const Time& time, double duration) {
+  const double sum = time.rounded + duration;
+  const double lost = (duration - (sum - time.rounded)) + time.remainder;  // Dekker's two-sum
+  const double rounded = sum + lost;
+  return {rounded, lost - (rounded - sum)};
+}
+
+}  // namespace
 
 // A lambda has no name of its own.
 const char* Actor::name() const {
   return std::string_view(name_).starts_with("operator(") ? "process" : name_;
+}
+
+// All that is rare is left to the last call, so that the rest needs no stack.
+bool Actor::sleep(double duration) {
+  Kernel& clock = kernel();
+  const double now = clock.now();
+  const Time due = add_lesser(clock.time(), duration);
+  if (has(~company) || !(duration <= now && due.rounded > now)) [[unlikely]] {
+    return sleep_with_care(duration);
+  }
+  // No CPU can guess who is next, and the plain sum says so long before the exact one.
+  if (now + duration < clock.next_time() && clock.leap(due)) return true;
+  waits_ = nullptr;
+  begin_waiting(Phase::sleeping);
+  return clock.book_at_hand(*this, due) ? false : book_waking(due.rounded, due.remainder);
+}
+
+[[gnu::noinline]] bool Actor::sleep_with_care(double duration) {
+  check_interrupts();
+  return await(duration);
+}
+
+[[gnu::noinline, gnu::flatten]] bool Actor::book_waking(double rounded, double remainder) {
+  kernel().book(*this, {rounded, remainder});
+  return false;
 }
 
 bool Actor::await(double timeout) {

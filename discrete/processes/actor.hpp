@@ -26,25 +26,8 @@ class Actor : public Component {
 
   // What follows is for the process itself, in its turn.
 
-  [[gnu::always_inline]] bool sleep(double duration) {
-    Kernel& clock = kernel();
-    const double now = clock.now();
-    if (!(duration <= std::abs(now)) || is_paused()) [[unlikely]] {
-      return await(duration);
-    }
-    const Time due = add_lesser(clock.time(), duration);
-    if (!(due.rounded > now)) [[unlikely]] {
-      return await(duration);
-    }
-    // No CPU can guess who is next, and the plain sum says so long before the exact one.
-    if (!has(nested) && clock.is_quiet() && now + duration < clock.next_time() && clock.leap(due)) {
-      return true;
-    }
-    waits_ = nullptr;
-    begin_waiting(Phase::sleeping);
-    clock.book(*this, due);
-    return false;
-  }
+  /// Throws the first interrupt that it has not yet had.
+  bool sleep(double duration);
 
   /// Enters a wait in the race that `await` then runs. After one has won, others are not begun.
   void enter(Wait& wait) {
@@ -172,7 +155,9 @@ class Actor : public Component {
 
  protected:
   Actor(Scheduler& scheduler, const char* name)
-      : Component({.turn = Turn::scheduled}), scheduler_(scheduler), name_(name) {}
+      : Component({.turn = Turn::scheduled, .is_process = true}),
+        scheduler_(scheduler),
+        name_(name) {}
 
   /// All of a subclass's `fire`. Its `proceed()` takes the steps, and says whether they have ended;
   /// if so, its `retire()` must `dismiss` and `dispose` of it, or let it `rest`.
@@ -183,19 +168,19 @@ class Actor : public Component {
     }
     self.phase_ = Phase::running;
     self.scheduler_.current_ = &self;
-    const bool has_ended = self.proceed();
+    if (!self.proceed()) return;
     self.scheduler_.current_ = nullptr;
-    if (has_ended) self.retire();
+    self.retire();
   }
 
   void dismiss() noexcept { scheduler_.dismiss(id_); }
 
   /// Keeps one that has ended for a later process, which saves making it and finding it a place.
-  void rest() noexcept {
+  void rest(std::size_t room) noexcept {
     id_.number = 0;
     leave();
     marks_ = 0;
-    next_resting_ = std::exchange(scheduler_.resting_, this);
+    next_resting_ = std::exchange(scheduler_.resting_[room], this);
   }
 
   /// Destroys this, and frees its memory.
@@ -227,14 +212,6 @@ class Actor : public Component {
   static constexpr std::uint32_t company = 8;     ///< The scheduler keeps `Others` for it.
   static constexpr std::uint32_t one_pause = 16;  ///< Pauses are counted from here up.
 
-  /// The same bits as `+`, sooner, for a duration no larger than the time. An overflow gives NaN.
-  static Time add_lesser(const Time& time, double duration) {
-    const double sum = time.rounded + duration;
-    const double lost = (duration - (sum - time.rounded)) + time.remainder;  // Dekker's two-sum
-    const double rounded = sum + lost;
-    return {rounded, lost - (rounded - sum)};
-  }
-
   bool has(std::uint32_t mark) const { return (marks_ & mark) != 0; }
   bool is_paused() const { return marks_ >= one_pause; }
   bool is_waiting() const { return phase_ >= Phase::sleeping; }
@@ -242,6 +219,8 @@ class Actor : public Component {
     phase_ = phase;
     set_turn(Turn::scheduled, scheduler_.next_seniority_++);
   }
+  bool sleep_with_care(double duration);
+  bool book_waking(double rounded, double remainder);
   void withdraw_all_but(Wait& winner) noexcept;
   bool decide();
   void set_timer(const Time& due);
@@ -264,8 +243,13 @@ class Actor : public Component {
   double deadline_ = infinity;  ///< Of a race. During a pause, the time that is left of any wait.
 };
 
-inline Actor* Scheduler::take_resting() {
-  return resting_ == nullptr ? nullptr : std::exchange(resting_, resting_->next_resting_);
+inline Actor* Scheduler::current() const {
+  return current_ != nullptr && !current_->is_waiting() ? current_ : nullptr;
+}
+
+inline Actor* Scheduler::take_resting(std::size_t room) {
+  Actor*& first = resting_[room];
+  return first == nullptr ? nullptr : std::exchange(first, first->next_resting_);
 }
 
 inline void Scheduler::number(Actor& actor) {

@@ -53,7 +53,10 @@ class [[nodiscard]] After : public Awaitable<After> {
  public:
   explicit After(double duration) : duration_(duration) {}
 
-  [[gnu::always_inline]] bool run_alone(Actor& actor) const { return actor.sleep(duration_); }
+  [[gnu::always_inline]] bool await_suspend(Process::Handle process) {
+    waiter_ = &process.promise().actor();
+    return !waiter_->sleep(duration_);
+  }
   double enter(Actor& /*actor*/) const { return duration_; }
   bool has_won(const Actor& actor, double timeout) const {
     return actor.winner() == nullptr && timeout == duration_;

@@ -1,13 +1,19 @@
-#include <fmt/core.h>
-
+#include <algorithm>
+#include <saltus/discrete/processes/lookout.hpp>
 #include <saltus/discrete/processes/patterns.hpp>
-#include <saltus/discrete/processes/watch.hpp>
 
 namespace saltus {
 
 Pattern::Pattern(const Expr& condition, const Describe& describe) {
   formula_ = Formula(importer(describe)(condition));
-  if (moves_) Watch::declare(model_, formula_.expr());
+  std::vector<Expr> rest;
+  find_rank(formula_.expr(), rest);
+  for (const Variable input : rank_.inputs()) roles_[input.id] = Role::rank;
+  for (const Expr& leaf : leaves_of(rest)) {
+    Role& role = roles_[leaf.variable().id];
+    role = std::min(role, Role::fixed);
+  }
+  if (moves_) Lookout::declare(model_, formula_.expr());
 }
 
 Pattern::Pattern(std::span<const Variable> states, std::span<const Expr> rates,
@@ -29,8 +35,44 @@ Rewriter Pattern::importer(const Describe& describe) {
     VariableInfo info = describe(node.variable());
     moves_ |= info.moves;
     inputs_.push_back(node.variable());
+    const bool is_fixed = info.kind == VariableInfo::Kind::parameter;
+    roles_.push_back(info.moves ? Role::moves : (is_fixed ? Role::fixed : Role::steady));
     return model_.import(std::move(info.name), info.moves);
   });
+}
+
+bool Pattern::reads_only(const Expr& expr, Role least) const {
+  return std::ranges::all_of(leaves_of({&expr, 1}),
+                             [&](const Expr& leaf) { return roles_[leaf.variable().id] >= least; });
+}
+
+// The `rest` is all of the condition but the fixed side. A second curve could meet its part of the
+// condition for one instant only, which a prediction that begins at that instant would not see.
+bool Pattern::find_rank(const Expr& condition, std::vector<Expr>& rest, int depth) {
+  constexpr int deepest = 4;
+  const bool compares = condition.op() == Op::less || condition.op() == Op::less_equal;
+  const bool joins = condition.op() == Op::logical_and || condition.op() == Op::logical_or;
+  if (!compares && !(joins && depth < deepest)) return false;
+  for (const std::size_t side : {1, 0}) {
+    const Expr& part = condition.operand(side);
+    const Expr& other = condition.operand(1 - side);
+    if (compares) {
+      if (!reads_only(part, Role::fixed) || part.is_constant()) continue;
+      rank_ = Formula(side == 0 ? part : -part);
+    } else if (!reads_only(other, Role::steady) || !find_rank(part, rest, depth + 1)) {
+      continue;
+    }
+    rest.push_back(other);
+    return true;
+  }
+  return false;
+}
+
+VariableInfo describe_variable(Variable variable, const Run& run) {
+  const std::vector<VariableInfo>& declared = run.symbols().variables;
+  return {.name = run.name(variable),
+          .kind = variable.id < declared.size() ? declared[variable.id].kind : VariableInfo::Kind{},
+          .moves = run.track(variable).moves};
 }
 
 std::shared_ptr<LooseVariables> Patterns::add_group() {
@@ -76,7 +118,9 @@ std::unique_ptr<BoundPattern> Patterns::bind(std::span<const Variable> states,
     if (node.is_variable() && node.variable().id != clock_time.id) {
       tracks.push_back(&run_.track(node.variable()));
       if (node.variable().id >= first_id) bound->groups.push_back(slot(node.variable()).group);
-      key.absorb(std::hash<std::string>()(run_.name(node.variable())));
+      const VariableInfo info = describe_variable(node.variable(), run_);
+      key.absorb(std::hash<std::string>()(info.name));
+      key.absorb(static_cast<std::uint64_t>(info.kind));
     } else if (node.is_constant() && !node.is(0) && !node.is(1)) {
       tracks.push_back(&bound->constants.emplace_back());
       tracks.back()->constant = node.value();
@@ -98,8 +142,8 @@ std::unique_ptr<BoundPattern> Patterns::bind(std::span<const Variable> states,
   if (!pattern) {
     const auto describe = [&](Variable input) {
       const Expr& leaf = leaves[input.id];
-      return VariableInfo{.name = leaf.is_constant() ? "" : run_.name(leaf.variable()),
-                          .moves = tracks[input.id]->moves};
+      return leaf.is_constant() ? VariableInfo{.kind = VariableInfo::Kind::parameter}
+                                : describe_variable(leaf.variable(), run_);
     };
     pattern = states.empty() ? std::make_unique<Pattern>(lifted.front(), describe)
                              : std::make_unique<Pattern>(own, lifted, describe);

@@ -11,7 +11,8 @@ namespace saltus {
 /// processes, in any runs, then attach it to tracks.
 class Pattern {
  public:
-  /// The name of a variable, and whether it varies between events.
+  /// The name of a variable, and whether it varies between events. One that cannot change during
+  /// a wait counts as a parameter.
   using Describe = std::function<VariableInfo(Variable)>;
 
   /// A condition to wait for.
@@ -29,17 +30,34 @@ class Pattern {
   /// A condition, over variables that are numbered as the inputs are.
   const Formula& formula() const { return formula_; }
 
+  /// A comparison of which one side is fixed, as in `level >= need`, is met in order of this rank:
+  /// no later than any higher one. So it is after `and` or `or` with a steady condition. For all
+  /// others it is 0.
+  const Formula& rank() const { return rank_; }
+
+  /// Whether the input counts only through the rank.
+  bool only_ranks(std::size_t input) const { return roles_[input] == Role::rank; }
+
   std::shared_ptr<const Program> program(bool sliced) const { return model_.program(sliced); }
   const Symbols& symbols() const { return model_.symbols(); }
 
  private:
+  enum class Role : std::uint8_t { moves, steady, fixed, rank };
+
   Rewriter importer(const Describe& describe);
+  bool reads_only(const Expr& expr, Role least) const;
+  bool find_rank(const Expr& condition, std::vector<Expr>& rest, int depth = 0);
 
   Model model_;
   std::vector<Variable> inputs_{clock_time};
+  std::vector<Role> roles_{Role::moves};
   Formula formula_;
+  Formula rank_;
   bool moves_ = false;
 };
+
+/// A variable of the run, as a pattern needs it described.
+VariableInfo describe_variable(Variable variable, const Run& run);
 
 /// Variables that live only as long as a process, or a part of one.
 struct LooseVariables {

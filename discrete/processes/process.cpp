@@ -26,16 +26,18 @@ Actor* Process::Runner::make(Scheduler& scheduler) {
 }
 
 inline bool Process::Runner::proceed() {
-  do {
-    const Handle resumed = innermost_;
-    resumed.resume();
-    if (!is_running()) [[likely]] {
-      return false;
-    }
-    if (innermost_ == resumed) refuse_foreign_wait(name());
-  } while (innermost_);
+  innermost_.resume();
+  if (!is_running() || (innermost_ && !follow_calls())) return false;
   rethrow_any(scheduler().error);
   return true;
+}
+
+[[gnu::noinline]] bool Process::Runner::follow_calls() {
+  while (innermost_ && is_running()) {
+    if (!std::exchange(scheduler().has_switched, false)) refuse_foreign_wait(name());
+    innermost_.resume();
+  }
+  return is_running();
 }
 
 void Process::Runner::dispose() noexcept {
@@ -54,7 +56,7 @@ void Process::await_suspend(Handle caller) {
   promise_type& callee = handle_.promise();
   callee.caller_ = caller;
   callee.runner_ = caller.promise().runner_;
-  callee.runner_->innermost_ = handle_;
+  callee.runner_->switch_to(handle_);
 }
 
 void Process::await_resume() { rethrow_any(handle_.promise().runner_->scheduler().error); }

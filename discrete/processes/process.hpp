@@ -55,8 +55,15 @@ class Process::Runner final : public Actor {
 
   static Actor* make(Scheduler& scheduler);
 
+  /// Has the loop go on with a sub-process, or back with its caller.
+  void switch_to(Handle next) {
+    innermost_ = next;
+    if (next) scheduler().has_switched = true;
+  }
+
   bool proceed();
-  void retire() { rest(); }
+  bool follow_calls();
+  void retire() { rest(0); }
   void dispose() noexcept override;
 
   Handle innermost_;  ///< Null once the outermost has ended.
@@ -98,7 +105,7 @@ class Process::promise_type {
       bool await_ready() const noexcept { return is_outermost; }
       bool is_outermost;
     };
-    runner_->innermost_ = caller_;
+    runner_->switch_to(caller_);
     return End{{}, !caller_};
   }
   void return_void() const noexcept {}
@@ -137,7 +144,7 @@ class Process::promise_type {
 
 inline ProcessId Process::launch(Run& run) && {
   Scheduler& scheduler = Scheduler::of(run);
-  Actor* actor = scheduler.take_resting();
+  Actor* actor = scheduler.take_resting(0);
   if (actor == nullptr) [[unlikely]] {
     actor = Runner::make(scheduler);
   }

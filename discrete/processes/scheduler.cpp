@@ -15,7 +15,8 @@ void Scheduler::attach(Run& run) {
 
 // All leave their queues first, so that what one gives back is not handed on down a long line.
 Scheduler::~Scheduler() {
-  resting_ = nullptr;
+  current_ = nullptr;
+  resting_ = {};
   for (Actor* actor : actors_) {
     if (actor != nullptr) actor->give_up();
   }
@@ -64,10 +65,11 @@ void Scheduler::audit(Actor& newcomer) {
 }
 
 void Scheduler::refuse_steps(const char* verb) const {
-  kernel_.fail(Failure::cascade,
-               fmt::format("{} {} without end at t = {}. Let time pass in each round of its loop",
-                           current_ != nullptr ? fmt::format("'{}'", current_->name()) : "a block",
-                           verb, kernel_.now()));
+  kernel_.fail(
+      Failure::cascade,
+      fmt::format("{} {} without end at t = {}. Let time pass in each round of its loop",
+                  current() != nullptr ? fmt::format("'{}'", current()->name()) : "a block", verb,
+                  kernel_.now()));
 }
 
 void Scheduler::start_now(Actor& actor) {

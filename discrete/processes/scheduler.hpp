@@ -13,6 +13,7 @@ namespace saltus {
 
 class Actor;
 class Patterns;
+class Vigil;
 
 /// Names one process of a run. It is harmless to keep after that has ended.
 struct ProcessId {
@@ -45,8 +46,11 @@ class Scheduler final : public Run::Extension {
   /// Takes over a new actor.
   Actor& admit(Actor& actor);
 
-  /// One that was admitted and has come to `rest`, or null.
-  inline Actor* take_resting();
+  /// Actors that are alike enough to stand in for each other rest in one room. Coroutines have 0.
+  static constexpr std::size_t rest_rooms = 16;
+
+  /// One that was admitted and has come to `rest` there, or null.
+  inline Actor* take_resting(std::size_t room);
 
   /// Starts the process of an admitted actor. Its first turn comes as soon as the present one ends.
   inline ProcessId start(Actor& actor);
@@ -68,7 +72,7 @@ class Scheduler final : public Run::Extension {
   Actor* find(ProcessId id) const;
 
   /// The process whose turn it is, or null.
-  Actor* current() const { return current_; }
+  inline Actor* current() const;
 
   /// Some of them are null, or at rest.
   const std::vector<Actor*>& actors() const { return actors_; }
@@ -76,12 +80,16 @@ class Scheduler final : public Run::Extension {
   /// The conditions and equations that this run's processes have had compiled, and their variables.
   Patterns& patterns();
 
+  /// The conditions that are being waited for, by their hashes.
+  std::pmr::unordered_multimap<std::size_t, Vigil*>& vigils() { return vigils_; }
+
   Track* find(Variable variable) const override;
   const std::string& name(Variable variable) const override;
 
-  /// For coroutines: the frame allocated last, and an exception on its way out of one.
+  // For coroutines.
   const void* latest_frame = nullptr;
-  std::exception_ptr error;
+  std::exception_ptr error;   ///< On its way out of one.
+  bool has_switched = false;  ///< One has suspended to call another, or to return to it.
 
  private:
   friend Actor;
@@ -107,18 +115,19 @@ class Scheduler final : public Run::Extension {
   void note_footprint(Actor& actor);
 
   Kernel& kernel_;
-  Actor* current_ = nullptr;
-  Actor* resting_ = nullptr;
+  Actor* current_ = nullptr;  ///< It stays after a turn, unless its process has ended.
   std::uint64_t next_seniority_ = 1;
   std::uint32_t last_number_ = 0;
   std::uint32_t starts_in_instant_ = 0;
   double last_audit_ = not_a_number;
   double last_step_ = not_a_number;
   std::uint32_t steps_in_instant_ = 0;
+  std::array<Actor*, rest_rooms> resting_{};
   std::vector<Actor*> actors_;
   std::vector<std::uint32_t> vacancies_;
   Pool pool_;
   std::pmr::unordered_map<const Actor*, Others> others_{&pool_};
+  std::pmr::unordered_multimap<std::size_t, Vigil*> vigils_{&pool_};
   std::unique_ptr<Patterns> patterns_;
 };
 

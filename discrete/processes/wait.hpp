@@ -6,6 +6,7 @@
 namespace saltus {
 
 class Actor;
+class Ranking;
 
 /// Something that a process waits for, other than time. A process may wait for several at once;
 /// the first to finish wins, and the others are withdrawn there and then.
@@ -37,11 +38,12 @@ class Wait {
   Wait* before_;
   union {
     Wait* after_;
-    std::size_t heap_index_;  ///< While it stands in a heap and not in a `Line`.
+    std::size_t heap_index_;  ///< While it stands in a `Ranking` and not in a `Line`.
   };
 
  private:
   friend Actor;
+  friend Ranking;
   template <class>
   friend class Line;
 

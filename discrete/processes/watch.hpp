@@ -5,66 +5,69 @@
 
 namespace saltus {
 
+class Lookout;
 class Pattern;
-struct BoundPattern;
+class Vigil;
+struct LooseVariables;
 
-/// A wait for a condition. One on curves is predicted, as a `when` is; one on steady variables is
-/// looked at when they change. Either must still hold at the process's turn.
-class Watch final : public Wait {
- public:
-  /// The tracks are those of the pattern's inputs. The pattern must outlive it.
-  Watch(Scheduler& scheduler, const Pattern& pattern, std::span<Track* const> tracks);
-  ~Watch();
-
-  /// Whether the condition plainly holds now, so that there is nothing to wait for.
-  static bool is_met(const Kernel& kernel, const Pattern& pattern, std::span<Track* const> tracks);
-
-  /// Makes the model that predicts a condition on curves.
-  static void declare(Model& model, const Expr& condition);
-
-  void begin() override;
-  void withdraw() noexcept override { is_waiting_ = false; }
-  bool holds() override;
-  std::string describe() const override;
-
- private:
-  class Listener;
-  class Predictor;
-
-  double value() const;
-  std::string text() const;
-  [[noreturn]] void fail() const;
-
-  Scheduler& scheduler_;
-  const Pattern& pattern_;
-  std::pmr::vector<Track*> tracks_;
-  Listener* listener_ = nullptr;
-  Instance* instance_ = nullptr;
-  bool is_waiting_ = false;
+/// What fills one input of a pattern: a track, or else a number.
+struct Filling {
+  Track* track = nullptr;
+  double number = 0;
 };
 
-class [[nodiscard]] Until : public Awaitable<Until> {
- public:
-  explicit Until(Expr condition);
-  Until(const Until&) = delete;
-  Until& operator=(const Until&) = delete;
-  ~Until();
+/// A condition as one process puts it. The pattern and the tracks must outlive the wait.
+struct Question {
+  const Pattern& pattern;
+  std::span<const Filling> inputs;
+  std::span<const std::shared_ptr<LooseVariables>> groups;  ///< Those that own any of the tracks.
+};
 
-  double enter(Actor& actor);
-  bool has_won(const Actor& actor, double timeout) const;
-  void result() const {}
-  Actor*& waiter() { return waiter_; }
+/// A wait for a condition, which must still hold at the process's turn. It keeps only the numbers
+/// that are its own, and shares the rest with others in a `Vigil`.
+class Watch : public Wait {
+ public:
+  Watch() { heap_index_ = 0; }
+  ~Watch() { withdraw(); }
+
+  void enter(Actor& actor, const Question& question) {
+    question_ = &question;
+    actor.enter(*this);
+  }
+
+  void begin() final;
+  void withdraw() noexcept final;
+  bool holds() final;
+  std::string describe() const final;
 
  private:
-  struct State;
+  friend Vigil;
+  friend class CurveVigil;
 
-  Actor* waiter_ = nullptr;
-  Expr condition_;
-  std::unique_ptr<State> state_;
+  Vigil* vigil_ = nullptr;
+  Lookout* lookout_ = nullptr;  ///< The one in whose line it stands, if any.
+  union {
+    const Question* question_ = nullptr;  ///< Until it begins.
+    double number_;                       ///< If it has only one.
+    double* numbers_;
+  };
+};
+
+class [[nodiscard]] Until final : public Watch, public Awaitable<Until> {
+ public:
+  explicit Until(Expr condition) : condition_(std::move(condition)) {}
+
+  double enter(Actor& actor);
+  bool has_won(const Actor& actor, double /*timeout*/) const { return actor.winner() == this; }
+  void result() const {}
+  Actor*& waiter() { return actor_; }
+
+ private:
+  std::optional<Expr> condition_;  ///< Let go as the wait begins: it outweighs all the rest.
 };
 
 /// `co_await until(tank >= 50)` goes on at once if the condition holds, now or just after;
 /// otherwise at its predicted crossing. For a timeout, race it against `after`.
-inline Until until(const Expr& condition) { return Until(condition); }
+inline Until until(Expr condition) { return Until(std::move(condition)); }
 
 }  // namespace saltus

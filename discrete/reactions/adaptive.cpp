@@ -38,7 +38,7 @@ class Census final : public Component {
   };
 
   Census(Instance& instance, const Plan& plan)
-      : Component({.stage = Stage::conditions, .turn = Turn::first_declared}),
+      : Component({.turn = Turn::first_declared, .stage = Stage::conditions}),
         should_be_large_(instance, *this, plan.binding),
         count_(instance.claim(plan.count), *this),
         large_(instance.claim(plan.large)),

@@ -38,8 +38,8 @@ class Network::Reading final : public Source {
 
 // It predicts last, when all its sources have spoken.
 Network::Network(Instance& instance, const Plan& plan)
-    : Component({.stage = Stage::observers,
-                 .turn = Turn{static_cast<std::uint32_t>(Turn::first_declared) + plan.place.turn}}),
+    : Component({.turn = Turn{static_cast<std::uint32_t>(Turn::first_declared) + plan.place.turn},
+                 .stage = Stage::observers}),
       plan_(plan),
       instance_(instance),
       rates_(plan.code),

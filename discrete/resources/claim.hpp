@@ -2,8 +2,7 @@
 
 #include <cstdint>
 #include <saltus/core/numbers.hpp>
-#include <saltus/discrete/processes/wait.hpp>
-#include <vector>
+#include <saltus/discrete/processes/ranking.hpp>
 
 namespace saltus {
 
@@ -62,7 +61,8 @@ class ClaimQueue {
 
   /// Null if it is empty.
   Claim* head() const {
-    return line_.empty() && !heap_.empty() ? heap_.front().claim : line_.first();
+    if (!line_.empty() || ranking_.empty()) return line_.first();
+    return static_cast<Claim*>(ranking_.first().wait);
   }
 
   /// Whether a newcomer would stand behind others, whatever its key.
@@ -72,33 +72,18 @@ class ClaimQueue {
   Claim& pop_first_come() { return line_.pop_front(); }
 
   void push(Claim& claim) {
-    if (is_keyed()) return push_keyed(claim, ++arrivals_);
+    if (is_keyed()) return ranking_.push(claim, claim.rank_);
     order_ == Order::fifo ? line_.push_back(claim) : line_.push_front(claim);
   }
 
   /// Only where keys decide.
-  void push_ahead_of_equals(Claim& claim) { push_keyed(claim, -++arrivals_); }
+  void push_ahead_of_equals(Claim& claim) { ranking_.push_ahead_of_equals(claim, claim.rank_); }
 
-  void remove(Claim& claim) noexcept { is_keyed() ? remove_keyed(claim) : line_.remove(claim); }
+  void remove(Claim& claim) noexcept { is_keyed() ? ranking_.remove(claim) : line_.remove(claim); }
 
  private:
-  struct Entry {
-    double rank;
-    std::int64_t arrival;
-    Claim* claim;
-
-    bool precedes(const Entry& other) const {
-      return rank != other.rank ? rank < other.rank : arrival < other.arrival;
-    }
-  };
-
-  void push_keyed(Claim& claim, std::int64_t arrival);
-  void remove_keyed(Claim& claim) noexcept;
-  void place(Entry entry, std::size_t hole) noexcept;
-
   Line<Claim> line_;
-  std::vector<Entry> heap_;
-  std::int64_t arrivals_ = 0;
+  Ranking ranking_;
   Order order_;
 };
 

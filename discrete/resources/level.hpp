@@ -18,12 +18,14 @@ class Level {
   double value() const { return track_.constant; }
 
   [[gnu::always_inline]] void set(Kernel& kernel, double value) {
-    const double lasted = kernel.now() - std::exchange(since_, kernel.now());
-    area_ += lasted * track_.constant;
-    if (track_.constant > highest_ && lasted > 0) [[unlikely]] {
-      highest_ = track_.constant;
+    const double now = kernel.now();
+    const double old = std::exchange(track_.constant, value);
+    const double lasted = now - std::exchange(since_, now);
+    keep_scalar(since_);
+    area_ += lasted * old;
+    if (old > highest_ && lasted > 0) [[unlikely]] {
+      highest_ = old;
     }
-    track_.constant = value;
     if (track_.is_watched()) [[unlikely]] {
       publish(kernel);
     }
@@ -42,9 +44,7 @@ class Level {
   }
 
  private:
-  [[gnu::noinline, gnu::cold]] void publish(Kernel& kernel) {
-    kernel.publish(track_, Change::jump);
-  }
+  [[gnu::noinline]] void publish(Kernel& kernel) { kernel.publish(track_, Change::jump); }
 
   Track& track_;
   double since_;

@@ -117,7 +117,7 @@ void Claim::begin() {
 
 // Most who ask find others in line. Behind those, only a new setting could change anything.
 [[gnu::flatten]] bool Station::request(Actor& actor, Claim& claim, double timeout) {
-  if (!waiting_.puts_last() || is_stale() || timeout != infinity) {
+  if (!waiting_.puts_last() || is_stale() || timeout < infinity) [[unlikely]] {
     return request_in_full(actor, claim, timeout);
   }
   actor.await_queued(claim);
@@ -168,27 +168,38 @@ void Claim::begin() {
   was_just_set() ? show_busy() : grant_all();
 }
 
-void Station::release(Actor& actor, std::optional<double> units) {
-  const auto is_here = [&](const Wait& holding) {
-    return &static_cast<const Claim&>(holding).station_ == this;
-  };
-  const auto latest = [&] { return static_cast<Claim*>(actor.find_holding(is_here)); };
-  Claim* claim = latest();
-  if (claim != nullptr && (!units || *units == claim->units_)) return end(*claim);
-  if (units && checked_units(*units) == 0) return;
+inline Claim* Station::latest_claim_of(const Actor& actor) const {
+  return static_cast<Claim*>(actor.find_holding([&](const Wait& held) { return is_here(held); }));
+}
 
+void Station::release(Actor& actor) {
+  Claim* const claim = latest_claim_of(actor);
+  if (claim == nullptr) refuse_release(actor, 1, 0);
+  end(*claim);
+}
+
+void Station::release(Actor& actor, double units) {
+  Claim* const claim = latest_claim_of(actor);
+  claim != nullptr&& units == claim->units_ ? end(*claim) : release_in_parts(actor, units);
+}
+
+void Station::refuse_release(const Actor& actor, double units, double held) const {
+  throw ModelError(
+      held == 0 ? fmt::format("'{}' releases '{}', which it does not hold", actor.name(), name())
+                : fmt::format("'{}' releases {} units of '{}', but holds only {}", actor.name(),
+                              units, name(), held));
+}
+
+[[gnu::noinline]] void Station::release_in_parts(Actor& actor, double units) {
+  std::uint32_t left = checked_units(units);
   double held = 0;
   actor.find_holding([&](const Wait& holding) {
     if (is_here(holding)) held += static_cast<const Claim&>(holding).units_;
-    return held >= units.value_or(1);
+    return held >= units;
   });
-  if (!units || held < *units) {
-    throw ModelError(
-        held == 0 ? fmt::format("'{}' releases '{}', which it does not hold", actor.name(), name())
-                  : fmt::format("'{}' releases {} units of '{}', but holds only {}", actor.name(),
-                                units.value_or(1), name(), held));
-  }
-  for (auto left = static_cast<std::uint32_t>(*units); left > 0; claim = latest()) {
+  if (held < units) refuse_release(actor, units, held);
+  while (left > 0) {
+    Claim* const claim = latest_claim_of(actor);
     const std::uint32_t part = std::min(left, claim->units_);
     left -= part;
     if (part == claim->units_) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <saltus/discrete/processes/actor.hpp>
 #include <saltus/discrete/resources/claim.hpp>
 #include <saltus/discrete/resources/level.hpp>
@@ -54,8 +53,9 @@ class Station final : public Component {
   /// Frees a claim that is in no race, and any units that it holds.
   void end(Claim& claim) noexcept;
 
-  /// Releases that many of the process's units, latest first; or else its latest claim.
-  void release(Actor& actor, std::optional<double> units);
+  /// Releases the process's latest claim; or that many of its units, latest first.
+  void release(Actor& actor);
+  void release(Actor& actor, double units);
 
   void predict(Kernel& kernel, Change change) override;
   void reset(Kernel& kernel) override;
@@ -89,6 +89,12 @@ class Station final : public Component {
 
   bool request_in_full(Actor& actor, Claim& claim, double timeout);
   void end_in_full(Claim& claim) noexcept;
+  bool is_here(const Wait& holding) const {
+    return &static_cast<const Claim&>(holding).station_ == this;
+  }
+  Claim* latest_claim_of(const Actor& actor) const;
+  void release_in_parts(Actor& actor, double units);
+  [[noreturn]] void refuse_release(const Actor& actor, double units, double held) const;
   void enqueue(Claim& claim);
   void dequeue(Claim& claim) noexcept;
   void hold(Claim& claim) noexcept;

@@ -45,18 +45,32 @@ void Coder::assign(Variable target, const Expr& value) {
 Expr Coder::call(Operation operation, std::span<const Expr> arguments, const Expr& reached) {
   const std::uint32_t first = used_;
   for (std::size_t k = 0; k < std::max<std::size_t>(arguments.size(), 1); ++k) new_local();
-  for (std::uint32_t k = 0; k < arguments.size(); ++k) compute_into(first + k, arguments[k]);
+  const bool starts_with_constant = !arguments.empty() && arguments[0].is_constant();
+  for (std::uint32_t k = starts_with_constant ? 1 : 0; k < arguments.size(); ++k) {
+    compute_into(first + k, arguments[k]);
+  }
   if (!reached.is(1)) {
     const std::uint32_t test = compute(reached);
     emit({.kind = Kind::jump_unless,
           .out = static_cast<std::uint32_t>(code_.instructions.size() + 2),
           .a = test});
   }
-  emit({.kind = Kind::call,
-        .out = first,
-        .a = static_cast<std::uint32_t>(routine_.operations.size())});
-  routine_.operations.push_back(std::move(operation));
+  emit_call(std::move(operation), first);
+  if (starts_with_constant) {
+    code_.instructions.back().kind = Kind::call_with;
+    code_.instructions.back().b = add_datum(arguments[0].value());
+  }
   return placeholder(first);
+}
+
+void Coder::hand(Operation operation, const Expr& argument) {
+  emit_call(std::move(operation), compute(argument));
+}
+
+void Coder::emit_call(Operation operation, std::uint32_t first) {
+  const auto index = static_cast<std::uint32_t>(routine_.operations.size());
+  emit({.kind = Kind::call, .out = first, .a = index});
+  routine_.operations.push_back(std::move(operation));
 }
 
 Coder::Jump Coder::jump() { return emit({.kind = Kind::jump}); }
@@ -126,7 +140,7 @@ std::uint32_t Coder::compute_node(const Expr& node) {
     instruction.kind = Kind::constant;
     instruction.a = add_datum(node.value());
   } else if (node.is_variable()) {
-    instruction.kind = Kind::read;
+    instruction.kind = node.variable().id == clock_time.id ? Kind::clock : Kind::read;
     instruction.a = add_datum(node.variable().id);
     reads_.push_back(node.variable());
   } else {
@@ -148,7 +162,7 @@ void Coder::compute_into(std::uint32_t target, const Expr& value) {
   const std::size_t before = code_.instructions.size();
   const std::uint32_t source = compute(value);
   if (code_.instructions.size() == before) {
-    emit({.kind = Kind::copy, .out = target, .a = source});
+    if (source != target) emit({.kind = Kind::copy, .out = target, .a = source});
     return;
   }
   // The last instruction made the value, so it can put it in place and give back its register.

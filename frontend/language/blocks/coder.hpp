@@ -44,6 +44,8 @@ class Coder {
   void assign(Variable target, const Expr& value);
   /// Returns the result. The call is skipped unless `reached` holds.
   Expr call(Operation operation, std::span<const Expr> arguments, const Expr& reached = 1.0);
+  /// A quicker `call`, for an operation that has one argument and gives no result.
+  void hand(Operation operation, const Expr& argument);
 
   /// Jumps forward, to where `land` is called.
   Jump jump();
@@ -64,6 +66,7 @@ class Coder {
 
  private:
   Jump emit(const Instruction& instruction);
+  void emit_call(Operation operation, std::uint32_t first);
   std::uint32_t add_datum(double datum);
   /// Returns the register that holds the value.
   std::uint32_t compute(const Expr& value);

@@ -23,12 +23,8 @@ namespace {
 
 using Kind = Instruction::Kind;
 
-Variable variable_at(const double* data, std::uint32_t index) {
+Variable variable_at(const std::vector<double>& data, std::uint32_t index) {
   return {static_cast<std::uint32_t>(data[index])};
-}
-
-double read(const Run& run, Variable variable) {
-  return variable.id == clock_time.id ? run.now() : run[variable];
 }
 
 std::string place_of(const Code& code, const Instruction& instruction) {
@@ -36,6 +32,11 @@ std::string place_of(const Code& code, const Instruction& instruction) {
   const Span statement =
       code.statements[static_cast<std::size_t>(&instruction - code.instructions.data())];
   return fmt::format("{}:{}", source.name(), source.locate(statement).line);
+}
+
+[[noreturn, gnu::noinline]] void add_place(const ModelError& error, const Code& code,
+                                           const Instruction& instruction) {
+  throw ModelError(fmt::format("{} ({})", error.what(), place_of(code, instruction)));
 }
 
 [[gnu::noinline]] void count_work(Run& run, const Code& code, const Instruction& repeat) {
@@ -55,47 +56,50 @@ std::shared_ptr<const Runtime> make_runtime(Model& model, std::shared_ptr<const 
   return std::make_shared<Runtime>(Runtime{Owned<Runtime::Scratch>(model), std::move(source)});
 }
 
-Flow Routine::resume(Run& run, Frame& frame) const {
-  const Instruction* const first = code->instructions.data();
-  const double* const numbers = data.data();
+[[gnu::always_inline]] inline Flow Routine::interpret(Run& run, Frame& frame) const {
   double* const registers = frame.registers;
-  const Instruction* next = first + frame.next;
+  const Instruction* next = &code->instructions[frame.next];
   try {
     while (true) {
       const Instruction& step = *next++;
       switch (step.kind) {
-        case Kind::constant: registers[step.out] = numbers[step.a]; break;
-        case Kind::read: registers[step.out] = read(run, variable_at(numbers, step.a)); break;
+        case Kind::constant: registers[step.out] = data[step.a]; break;
+        case Kind::clock: registers[step.out] = run.now(); break;
+        case Kind::read: registers[step.out] = run[variable_at(data, step.a)]; break;
         case Kind::copy: registers[step.out] = registers[step.a]; break;
         case Kind::apply:
           registers[step.out] = apply(step.op, registers[step.a], registers[step.b],
                                       registers[step.c], code->columns[step.column].get());
           break;
-        case Kind::assign: run.set(variable_at(numbers, step.b), registers[step.a]); break;
+        case Kind::assign: run.set(variable_at(data, step.b), registers[step.a]); break;
+        case Kind::call_with: registers[step.out] = data[step.b]; [[fallthrough]];
         case Kind::call:
-          frame.next = static_cast<std::uint32_t>(next - first);
           if (const Flow flow = operations[step.a](run, frame, registers + step.out);
-              flow != Flow::go_on)
+              flow != Flow::go_on) {
+            frame.next = static_cast<std::uint32_t>(next - code->instructions.data());
             return flow;
+          }
           break;
-        case Kind::jump: next = first + step.out; break;
+        case Kind::jump: next = &code->instructions[step.out]; break;
         case Kind::jump_unless:
           if (std::isnan(registers[step.a]))
             throw ModelError("a condition or a range is not a number");
-          if (registers[step.a] == 0) next = first + step.out;
+          if (registers[step.a] == 0) next = &code->instructions[step.out];
           break;
         case Kind::repeat:
           count_work(run, *code, step);
-          next = first + step.out;
+          next = &code->instructions[step.out];
           break;
         case Kind::end: return Flow::end;
         default: __builtin_unreachable();
       }
     }
   } catch (const ModelError& error) {
-    throw ModelError(fmt::format("{} ({})", error.what(), place_of(*code, next[-1])));
+    add_place(error, *code, next[-1]);
   }
 }
+
+Flow Routine::resume(Run& run, Frame& frame) const { return interpret(run, frame); }
 
 double Routine::operator()(Run& run) const {
   std::array<double, 128> few;
@@ -106,7 +110,7 @@ double Routine::operator()(Run& run) const {
     frame.registers = many.data();
   }
   frame.registers[0] = 0;
-  resume(run, frame);
+  interpret(run, frame);
   return frame.registers[0];
 }
 

@@ -29,11 +29,13 @@ using Operation = std::function<Flow(Run&, Frame&, double* values)>;
 struct Instruction {
   enum class Kind : std::uint8_t {
     constant,     ///< out = data[a]
+    clock,        ///< out = t
     read,         ///< out = the variable data[a]
     copy,         ///< out = a
     apply,        ///< out = op(a, b, c), with columns[column]
     assign,       ///< The variable data[b] = a
     call,         ///< operations[a], on the registers from `out`
+    call_with,    ///< The same, after out = data[b]
     jump,         ///< to `out`
     jump_unless,  ///< to `out`, if a is 0
     repeat,       ///< back to `out`, which counts as work
@@ -71,6 +73,9 @@ struct Routine {
 
   /// Runs one that never waits, and returns its first register.
   double operator()(Run& run) const;
+
+  /// Inlined into both of those, so that the CPU foresees the steps of each apart.
+  Flow interpret(Run& run, Frame& frame) const;
 };
 
 }  // namespace saltus::language

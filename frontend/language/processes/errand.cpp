@@ -2,18 +2,13 @@
 
 namespace saltus::language {
 
-Errand::Errand(Scheduler& scheduler, const Script& script, double* own_registers)
-    : Actor(scheduler, script.name.c_str()), Frame{own_registers}, script_(script) {}
+Errand::Errand(Scheduler& scheduler, double* own_registers)
+    : Actor(scheduler, ""), Frame{own_registers} {}
 
-[[gnu::flatten]] Errand& Errand::make(Run& run, const Script& script,
-                                      std::span<const double> arguments) {
-  Scheduler& scheduler = Scheduler::of(run);
+Errand& Errand::build(Scheduler& scheduler, const Script& script) {
   auto* block = static_cast<std::byte*>(scheduler.pool().take(size_for(script)));
   auto* own_registers = reinterpret_cast<double*>(block + sizeof(Errand));
-  for (std::size_t k = 0; k < arguments.size(); ++k) own_registers[k] = arguments[k];
-  auto* const errand = new (block) Errand(scheduler, script, own_registers);
-  scheduler.admit(*errand);
-  return *errand;
+  return static_cast<Errand&>(scheduler.admit(*new (block) Errand(scheduler, own_registers)));
 }
 
 Flow Errand::wait_with_curves(double duration) {
@@ -31,7 +26,7 @@ void Errand::end_request() noexcept {
 
 OwnCurves& Errand::curves() {
   if (curves_ == nullptr) {
-    curves_ = scheduler().pool().make<OwnCurves>(scheduler(), script_.laws, registers);
+    curves_ = scheduler().pool().make<OwnCurves>(scheduler(), script_->laws, registers);
   }
   return *curves_;
 }
@@ -40,24 +35,30 @@ inline bool Errand::proceed() {
   if (claim_ != nullptr) end_request();
   if (pending_ != nullptr) std::exchange(pending_, nullptr)->end(*this, true);
   if (curves_ != nullptr) curves_->load();
-  if (script_.routine.resume(scheduler().run(), *this) == Flow::end) return true;
+  if (script_->routine.resume(scheduler().run(), *this) == Flow::end) return true;
   if (curves_ != nullptr) curves_->store();
   return false;
 }
 
-void Errand::dispose() noexcept {
+[[gnu::noinline]] void Errand::dispose() noexcept {
   Pool& pool = scheduler().pool();
   if (claim_ != nullptr) end_request();
   if (pending_ != nullptr) pending_->end(*this, false);
-  if (curves_ != nullptr) pool.destroy(curves_);
+  if (curves_ != nullptr) drop_curves();
   leave();
-  const std::size_t size = size_for(script_);
+  const std::size_t size = size_for(*script_);
   void* const block = this;
   this->~Errand();
   pool.give_back(block, size);
 }
 
-void Errand::retire() noexcept {
+[[gnu::noinline]] void Errand::drop_curves() noexcept {
+  scheduler().pool().destroy(std::exchange(curves_, nullptr));
+}
+
+[[gnu::noinline]] void Errand::retire() noexcept {
+  if (curves_ != nullptr) drop_curves();
+  if (const std::size_t room = room_for(*script_); room < Scheduler::rest_rooms) return rest(room);
   dismiss();
   dispose();
 }

@@ -27,7 +27,17 @@ class Errand final : public Actor, private Frame {
   };
 
   /// The scheduler has admitted it, and is to start it.
-  static Errand& make(Run& run, const Script& script, std::span<const double> arguments);
+  [[gnu::always_inline]] static Errand& make(Scheduler& scheduler, const Script& script,
+                                             std::span<const double> arguments) {
+    const std::size_t room = room_for(script);
+    Actor* const rested = room < Scheduler::rest_rooms ? scheduler.take_resting(room) : nullptr;
+    Errand& errand = rested != nullptr ? static_cast<Errand&>(*rested) : build(scheduler, script);
+    errand.rename(script.name.c_str());
+    errand.script_ = &script;
+    errand.next = 0;
+    for (std::size_t k = 0; k < arguments.size(); ++k) errand.registers[k] = arguments[k];
+    return errand;
+  }
 
   /// Only for the operations of a script.
   static Errand& of(Frame& frame) { return static_cast<Errand&>(frame); }
@@ -68,20 +78,26 @@ class Errand final : public Actor, private Frame {
  private:
   friend Actor;
 
-  Errand(Scheduler& scheduler, const Script& script, double* own_registers);
+  Errand(Scheduler& scheduler, double* own_registers);
+  static Errand& build(Scheduler& scheduler, const Script& script);
 
+  /// Errands of one size rest together.
+  static std::size_t room_for(const Script& script) {
+    return 1 + (script.routine.code->register_count + 1) / 2;
+  }
   static std::size_t size_for(const Script& script) {
-    return sizeof(Errand) + script.routine.code->register_count * sizeof(double);
+    return sizeof(Errand) + (room_for(script) - 1) * 2 * sizeof(double);
   }
 
   Flow wait_with_curves(double duration);
   void end_request() noexcept;
   bool proceed();
   void retire() noexcept;
+  void drop_curves() noexcept;
   void dispose() noexcept override;
 
   std::uint32_t granted_ = 0;  ///< The register for the answer to `claim_`.
-  const Script& script_;
+  const Script* script_ = nullptr;
   Claim* claim_ = nullptr;
   Pending* pending_ = nullptr;
   OwnCurves* curves_ = nullptr;

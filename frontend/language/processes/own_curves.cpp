@@ -5,10 +5,6 @@
 
 namespace saltus::language {
 
-VariableInfo describe_variable(Variable variable, const Run& run) {
-  return {.name = run.name(variable), .moves = run.track(variable).moves};
-}
-
 bool LawBook::Before::operator()(std::span<const Law* const> a,
                                  std::span<const Law* const> b) const {
   return std::lexicographical_compare(a.begin(), a.end(), b.begin(), b.end(), std::less());

@@ -36,9 +36,6 @@ class LawBook {
   std::map<std::vector<const Law*>, std::unique_ptr<Pattern>, Before> patterns_;
 };
 
-/// The name of a variable of the run, and whether it moves.
-VariableInfo describe_variable(Variable variable, const Run& run);
-
 /// The attributes of one process that have derivatives, and those that these read. In its turn they
 /// are registers like any other; while it waits they are tracks.
 class OwnCurves {

@@ -56,9 +56,11 @@ Followed followed(const Term& term, std::string_view role, const Context& contex
   for (const Expr& leaf : leaves_of({&result.expr, 1})) {
     if (!is_placeholder(leaf.variable())) continue;
     const Span name = local_at(leaf.variable(), term, context).name;
+    const bool moves = context.translator.part<Processes>().moving.contains(name);
     result.attributes[index_of_placeholder(leaf.variable())] = {
         .name = std::string(name),
-        .moves = context.translator.part<Processes>().moving.contains(name)};
+        .kind = moves ? VariableInfo::Kind::state : VariableInfo::Kind::parameter,
+        .moves = moves};
   }
   return result;
 }
@@ -86,12 +88,8 @@ class Awaited {
 
 class PendingCondition final : public Errand::Pending {
  public:
-  PendingCondition(Errand& errand, const Pattern& pattern)
-      : constants_(&errand.scheduler().pool()),
-        watch_(errand.scheduler(), pattern, tracks_of(errand, pattern)) {}
-
-  bool begin(Errand& errand, double timeout) {
-    errand.enter(watch_);
+  bool begin(Errand& errand, const Pattern& pattern, double timeout) {
+    watch_.enter(errand, {pattern, inputs_of(errand, pattern)});
     return errand.await(timeout);
   }
 
@@ -100,27 +98,24 @@ class PendingCondition final : public Errand::Pending {
   }
 
  private:
-  std::pmr::vector<Track*> tracks_of(Errand& errand, const Pattern& pattern) {
+  static std::pmr::vector<Filling> inputs_of(Errand& errand, const Pattern& pattern) {
     OwnCurves* curves = errand.curves_if_any();
     if (curves != nullptr) curves->store();
-    std::pmr::vector<Track*> tracks(&errand.scheduler().pool());
-    tracks.reserve(pattern.inputs().size());
+    std::pmr::vector<Filling> inputs(&errand.scheduler().pool());
+    inputs.reserve(pattern.inputs().size());
     for (const Variable input : pattern.inputs()) {
       if (!is_placeholder(input)) {
-        tracks.push_back(&errand.scheduler().run().track(input));
+        inputs.push_back({&errand.scheduler().run().track(input)});
         continue;
       }
-      Track* track = curves != nullptr ? curves->find(index_of_placeholder(input)) : nullptr;
-      if (track == nullptr) {
-        track = &constants_.emplace_back();
-        track->constant = errand.attribute(index_of_placeholder(input));
-      }
-      tracks.push_back(track);
+      const std::uint32_t index = index_of_placeholder(input);
+      Track* const track = curves != nullptr ? curves->find(index) : nullptr;
+      const bool moves = track != nullptr && track->moves;
+      inputs.push_back(moves ? Filling{track} : Filling{.number = errand.attribute(index)});
     }
-    return tracks;
+    return inputs;
   }
 
-  std::pmr::list<Track> constants_;
   Watch watch_;
 };
 
@@ -130,9 +125,9 @@ void compile_wait_until(const syntax::Wait& wait, const Context& context) {
   const auto until = [awaited](Run& run, Frame& frame, double* values) {
     Errand& errand = Errand::of(frame);
     errand.check_duration(values[0]);
-    auto& pending =
-        *errand.scheduler().pool().make<PendingCondition>(errand, awaited->pattern(run));
-    return errand.wait(pending, [&] { return pending.begin(errand, values[0]); });
+    const Pattern& pattern = awaited->pattern(run);
+    auto& pending = *errand.scheduler().pool().make<PendingCondition>();
+    return errand.wait(pending, [&] { return pending.begin(errand, pattern, values[0]); });
   };
   const Expr timeout = wait.timeout ? evaluate_number(*wait.timeout, context) : infinity;
   context.coder->call(until, {&timeout, 1});
@@ -195,7 +190,10 @@ Action as_process(Routine routine, Span origin, Translator& translator) {
   const auto script = std::make_shared<Script>();
   script->name = fmt::format("block at line {}", line_of(origin, translator));
   script->routine = std::move(routine);
-  return [script](Run& run) { Scheduler::of(run).start_now(Errand::make(run, *script, {})); };
+  return [script](Run& run) {
+    Scheduler& scheduler = Scheduler::of(run);
+    scheduler.start_now(Errand::make(scheduler, *script, {}));
+  };
 }
 
 void compile(const syntax::Start& start, Context& context) {
@@ -221,7 +219,8 @@ void compile(const syntax::Start& start, Context& context) {
   }
   const auto launch = [script = found->second.script.get(), count = arguments.size()](
                           Run& run, Frame& /*frame*/, double* values) {
-    Scheduler::of(run).start(Errand::make(run, *script, {values, count}));
+    Scheduler& scheduler = Scheduler::of(run);
+    scheduler.start(Errand::make(scheduler, *script, {values, count}));
     return Flow::go_on;
   };
   context.coder->call(launch, arguments);
@@ -235,8 +234,7 @@ void compile(const syntax::Wait& wait, Context& context) {
     const auto pass_time = [](Run& /*run*/, Frame& frame, double* values) {
       return Errand::of(frame).wait(values[0]);
     };
-    const Expr duration = evaluate_number(wait.value, context);
-    context.coder->call(pass_time, {&duration, 1});
+    context.coder->hand(pass_time, evaluate_number(wait.value, context));
   }
   if (wait.label.empty()) return;
   const auto log = [label = context.translator.names.label(wait.label)](Run& run, Frame& /*frame*/,

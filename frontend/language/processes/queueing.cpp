@@ -50,11 +50,7 @@ void emit_release(const Expr& number, const std::optional<Expr>& units, const Co
   const auto release = [find = find_resource(number, arguments, context),
                         has_units = units.has_value()](Run& run, Frame& frame, double* values) {
     Station& station = find(run, values);
-    if (has_units) {
-      station.release(Errand::of(frame), values[0]);
-    } else {
-      station.release(Errand::of(frame), std::nullopt);
-    }
+    has_units ? station.release(Errand::of(frame), values[0]) : station.release(Errand::of(frame));
     return Flow::go_on;
   };
   context.coder->call(release, arguments);

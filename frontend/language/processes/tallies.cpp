@@ -78,8 +78,7 @@ void compile(const syntax::Tally& tally, Context& context) {
       return Flow::go_on;
     };
     const Coder::Temporaries temporaries(*context.coder);
-    const Expr value = evaluate_number(term, context);
-    context.coder->call(add, {&value, 1});
+    context.coder->hand(add, evaluate_number(term, context));
   }
 }
 

@@ -51,6 +51,19 @@ constexpr Form forms[] = {
 };
 // clang-format on
 
+/// One for each form, so that its draw is inlined.
+template <std::size_t form>
+Operation drawing_from(Stream stream) {
+  return [stream](Run& run, Frame& /*frame*/, double* values) {
+    values[0] = forms[form].draw(run[stream], values);
+    return Flow::go_on;
+  };
+}
+
+constexpr auto operations = []<std::size_t... form>(std::index_sequence<form...>) {
+  return std::array{drawing_from<form>...};
+}(std::make_index_sequence<std::size(forms)>());
+
 struct StreamKeys {
   std::unordered_map<const Term*, std::uint64_t> of_draw;
 };
@@ -91,10 +104,7 @@ Value draw_number(const Term& call, const Context& context) {
   for (const Term* argument : require_arguments(call, form.names())) {
     arguments.push_back(evaluate_number(*argument, context));
   }
-  const auto operation = [stream, draw = form.draw](Run& run, Frame& /*frame*/, double* values) {
-    values[0] = draw(run[stream], values);
-    return Flow::go_on;
-  };
+  const Operation operation = operations[static_cast<std::size_t>(&form - forms)](stream);
   return {context.coder->call(operation, arguments, context.reached())};
 }
 

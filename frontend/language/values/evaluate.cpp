@@ -24,11 +24,14 @@ bool is_value_name(Span name, const Context& context) {
 }
 
 [[gnu::noinline]] void combine(Expr& total, Operator operation, const Expr& next) {
-  using Rule = Expr (*)(const Expr&, const Expr&);
-  static constexpr std::array<Rule, 13> rules = {operator+, operator-, operator*, operator/,
-                                                 pow, operator<, operator<=, operator>, operator>=
-                                                 ,
-                                                 operator==, operator!=, operator&&, operator|| };
+  using Rule = Expr (*)(Expr, Expr);
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): it must be a `Rule`.
+  constexpr Rule power = [](Expr base, Expr exponent) { return pow(base, exponent); };
+  // clang-format off
+  static constexpr std::array<Rule, 13> rules = {
+      operator+, operator-, operator*, operator/, power, operator<, operator<=, operator>,
+      operator>=, operator==, operator!=, operator&&, operator||};
+  // clang-format on
   total = rules[static_cast<std::size_t>(operation)](total, next);
 }
 

@@ -101,7 +101,7 @@ Value reduce(const Term& call, const Context& context, Binary combine, double ne
 }
 
 Value call_sum(const Term& call, const Context& context) {
-  return reduce(call, context, operator+, 0);
+  return reduce(call, context, [](const Expr& a, const Expr& b) { return a + b; }, 0);
 }
 Value call_min(const Term& call, const Context& context) {
   return reduce(call, context, min, infinity);

@@ -52,12 +52,13 @@ Expr piecewise(Operands operands) {
   return result;
 }
 
-Expr fold(Operands operands, const Expr& first, Expr (*combine)(const Expr&, const Expr&)) {
+template <class Combine>
+Expr fold(Operands operands, const Expr& first, Combine combine) {
   return std::accumulate(operands.begin(), operands.end(), first, combine);
 }
 
 /// a < b < c
-Expr chain(Operands operands, Expr (*compare)(const Expr&, const Expr&)) {
+Expr chain(Operands operands, Expr (*compare)(Expr, Expr)) {
   Expr all = compare(operands[0], operands[1]);
   for (std::size_t i = 2; i < operands.size(); ++i) {
     all = all && compare(operands[i - 1], operands[i]);
@@ -146,8 +147,8 @@ std::optional<Expr> of_two(::ASTNodeType_t type, const Expr& a, const Expr& b) {
 
 std::optional<Expr> of_several(::ASTNodeType_t type, Operands operands) {
   if (operands.empty()) return std::nullopt;
-  if (type == AST_FUNCTION_MAX) return fold(operands.subspan(1), operands[0], max);
-  if (type == AST_FUNCTION_MIN) return fold(operands.subspan(1), operands[0], min);
+  if (type == AST_FUNCTION_MAX) return fold(operands.subspan(1), operands[0], &max);
+  if (type == AST_FUNCTION_MIN) return fold(operands.subspan(1), operands[0], &min);
   if (operands.size() == 1) return std::nullopt;
   switch (type) {
     case AST_RELATIONAL_EQ: return chain(operands, operator==);
@@ -160,15 +161,15 @@ std::optional<Expr> of_several(::ASTNodeType_t type, Operands operands) {
 }
 
 std::optional<Expr> of_any_number(::ASTNodeType_t type, Operands operands) {
-  const auto connect = [&](double neutral, Expr (*combine)(const Expr&, const Expr&)) {
+  const auto connect = [&](double neutral, auto combine) {
     return operands.size() < 2 ? fold(operands, neutral, combine)
                                : fold(operands.subspan(1), operands[0], combine);
   };
   switch (type) {
-    case AST_PLUS: return fold(operands, 0.0, operator+);
-    case AST_TIMES: return fold(operands, 1.0, operator*);
-    case AST_LOGICAL_AND: return connect(1, operator&&);
-    case AST_LOGICAL_OR: return connect(0, operator||);
+    case AST_PLUS: return fold(operands, 0.0, std::plus());
+    case AST_TIMES: return fold(operands, 1.0, std::multiplies());
+    case AST_LOGICAL_AND: return connect(1, std::logical_and());
+    case AST_LOGICAL_OR: return connect(0, std::logical_or());
     case AST_LOGICAL_XOR:
       return connect(0, [](const Expr& a, const Expr& b) { return (!a) != (!b); });
     case AST_FUNCTION_PIECEWISE: return piecewise(operands);

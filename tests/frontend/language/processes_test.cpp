@@ -1,4 +1,5 @@
 #include <saltus/discrete/discrete.hpp>
+#include <support/heap_use.hpp>
 
 #include "model_text.hpp"
 
@@ -252,6 +253,39 @@ TEST(Twins, IngotsCoolAndHeatAsInCppAndAsTheClosedFormSays) {
   EXPECT_THAT(in_cpp, near(exact));
   EXPECT_THAT(results.firings["ready"], near(exact));
 }
+
+TEST(WaitUntil, ServesEachOfACrowdByItsOwnAttributes) {
+  Results results = run_text(R"(
+    param scale = 2
+    state tank = 0, called = 0
+    tank' = 1
+    process ship(need, ticket) {
+      wait filled: until tank >= scale * need + 1
+      wait served: until called * need == ticket
+    }
+    at 0 { start ship(3, 6); start ship(1, 3); start ship(2, 2); start ship(1, 2) }
+    every 10 { called += 1 }
+    run until = 40)");
+  EXPECT_THAT(results.firings["filled"], near({3, 3, 5, 7}));
+  EXPECT_THAT(results.firings["served"], near({10, 20, 20, 30}));
+}
+
+#ifndef __SANITIZE_ADDRESS__
+TEST(WaitUntil, TakesUnder400BytesAProcessAndAllocatesNothingInSteadyState) {
+  const LoadedModel loaded = load_model_text(R"(
+    state tank = 0, called = 0
+    tank' = 1
+    every 1 { state born = t; wait until tank >= born + 20000.5; called += 1 }
+    every 1 { state born = t; wait until called >= born })");
+  Simulation simulation(loaded.model);
+  const HeapUse empty = heap_use();
+  simulation.run_until(25'000);
+  const HeapUse full = heap_use();
+  simulation.run_until(30'000);
+  EXPECT_LT(full.bytes_held - empty.bytes_held, 400 * 40'000);
+  EXPECT_LT(heap_use().allocations - full.allocations, 10);
+}
+#endif
 
 }  // namespace
 }  // namespace saltus::test

@@ -1,23 +1,23 @@
-#include <saltus/discrete/resources/claim.hpp>
+#include <saltus/discrete/processes/ranking.hpp>
 
 namespace saltus {
 
-void ClaimQueue::push_keyed(Claim& claim, std::int64_t arrival) {
+void Ranking::insert(const Entry& entry) {
   heap_.emplace_back();
-  place({claim.rank_, arrival, &claim}, heap_.size() - 1);
+  place(entry, heap_.size() - 1);
 }
 
-void ClaimQueue::remove_keyed(Claim& claim) noexcept {
+void Ranking::remove(Wait& wait) noexcept {
   const Entry last = heap_.back();
   heap_.pop_back();
-  if (last.claim != &claim) place(last, claim.heap_index_);
+  if (last.wait != &wait) place(last, wait.heap_index_);
 }
 
 // Moves the hole up or down to where the entry belongs.
-void ClaimQueue::place(Entry entry, std::size_t hole) noexcept {
+void Ranking::place(Entry entry, std::size_t hole) noexcept {
   const auto fill = [&](const Entry& with, std::size_t next_hole) {
     heap_[hole] = with;
-    with.claim->heap_index_ = hole;
+    with.wait->heap_index_ = hole;
     hole = next_hole;
   };
   while (hole > 0 && entry.precedes(heap_[(hole - 1) / 2])) {
