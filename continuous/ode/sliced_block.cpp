@@ -60,12 +60,17 @@ class SlicedBlock::Adapter final : public FixedStepper {
     ++kernel.counters().integrator_steps;
     Track* const* track = block.inputs_.moving().data();
 #pragma GCC unroll 4
-    for (const double value : state_) kernel.hold(**track++, value, Change::smooth);
+    for (const double value : state_) move_to(kernel, **track++, value);
     if (own_step_ != nullptr) step_ahead(block, slice);
   }
 
  private:
   using State = typename Odeint::state_type;
+
+  /// A quicker `Kernel::hold`, as these tracks are never anything but constant.
+  static void move_to(Kernel& kernel, Track& track, double value) {
+    if (std::exchange(track.constant, value) != value) kernel.publish(track, Change::smooth);
+  }
 
   /// All that only an event can change.
   [[gnu::noinline]] void load(SlicedBlock& block, const Kernel& kernel) {
