@@ -40,7 +40,8 @@ Collider::Collider(Instance& instance, const Plan& plan)
     : Component({.ticks = true}),
       plan_(plan),
       run_(instance.kernel().run()),
-      views_(instance, *this, plan) {}
+      views_(instance, *this, plan),
+      last_batch_(plan.handlers.empty() ? 0 : plan.size) {}
 
 Engine& Collider::set_up() {
   if (std::exchange(setting_up_, true)) {
@@ -131,18 +132,48 @@ void Collider::fire(Kernel& kernel) {
   book_next(kernel);
 }
 
-// All of an instant's collisions come before its events, handlers too, whoever is watching.
+// All of an instant's collisions come before its events, and conditions see only the outcome,
+// whoever is watching. But a ball's handlers run before it collides again.
 inline bool Collider::run_instant(Kernel& kernel, Time& next) {
   bool handled = false;
   const bool reacts = !plan_.handlers.empty() || !observers_.empty();
   do {
     for (const Collision& collision : engine_->step()) {
-      if (reacts) handled |= react(kernel, collision);
+      if (reacts) handled |= react(collision);
     }
     next = engine_->next_time();
+    if (handled && next.rounded <= kernel.now() && next_hit_must_wait()) {
+      run_handlers_now(kernel);
+      if (kernel.is_stopped()) break;
+      next = engine_->next_time();
+    }
   } while (next.rounded <= kernel.now());
   views_.publish(kernel, *engine_);
+  if (handled) give_handlers_their_turns(kernel);
   return handled;
+}
+
+bool Collider::next_hit_must_wait() const {
+  return std::ranges::any_of(engine_->next_pair(), [this](Id id) {
+    return id < plan_.size && engine_->is_sphere(id) && last_batch_[id] == batch_;
+  });
+}
+
+void Collider::run_handlers_now(Kernel& kernel) {
+  std::ranges::sort(waiting_);  // Slots are in file order.
+  for (const std::uint32_t slot : waiting_) handler_at(slot).catch_up(kernel);
+  waiting_.clear();
+  ++batch_;
+}
+
+void Collider::give_handlers_their_turns(Kernel& kernel) {
+  for (const std::uint32_t slot : waiting_) kernel.join_instant(handler_at(slot));
+  waiting_.clear();
+  ++batch_;
+}
+
+Handler& Collider::handler_at(std::uint32_t slot) const {
+  return static_cast<Handler&>(run_.slot(slot));
 }
 
 void Collider::run_tick(Kernel& kernel) {
@@ -155,16 +186,16 @@ void Collider::run_tick(Kernel& kernel) {
   }
   for (const Collision& collision : engine_->tick(kernel.time())) {
     ++kernel.counters().firings;
-    react(kernel, collision);
+    react(collision);
   }
   views_.publish(kernel, *engine_);
+  give_handlers_their_turns(kernel);
   book_next(kernel);
 }
 
 /// True if a handler will fire.
-bool Collider::react(Kernel& kernel, const Collision& collision) {
+bool Collider::react(const Collision& collision) {
   const Hit hit = hit_of(collision, plan_.slot);
-  if (!observers_.empty()) views_.publish(kernel, *engine_);
   for (const Observer& observer : observers_) observer(run_, hit);
   if (plan_.handlers.empty() || collision.second >= plan_.size) return false;
 
@@ -176,11 +207,13 @@ bool Collider::react(Kernel& kernel, const Collision& collision) {
   }
   std::sort(matches_.begin(), matches_.end());
   matches_.erase(std::unique(matches_.begin(), matches_.end()), matches_.end());
-  bool handled = false;
+  const std::size_t earlier = waiting_.size();
   for (const std::uint32_t slot : matches_) {
-    handled |= static_cast<Handler&>(run_.slot(slot)).hear(kernel, hit);
+    if (handler_at(slot).hear(hit)) waiting_.push_back(slot);
   }
-  return handled;
+  if (waiting_.size() == earlier) return false;
+  last_batch_[collision.first] = last_batch_[collision.second] = batch_;
+  return true;
 }
 
 Description Collider::explain(Kernel& kernel) {

@@ -4,6 +4,8 @@
 
 namespace saltus::physics {
 
+class Handler;
+
 /// The bodies of a run, as one component. It holds one booking, for the engine's next event, and
 /// runs on from there until something outside may care.
 class Collider final : public Component {
@@ -43,7 +45,11 @@ class Collider final : public Component {
   Engine& set_up();
   void run_tick(Kernel& kernel);
   bool run_instant(Kernel& kernel, Time& next);
-  bool react(Kernel& kernel, const Collision& collision);
+  bool react(const Collision& collision);
+  bool next_hit_must_wait() const;
+  void run_handlers_now(Kernel& kernel);
+  void give_handlers_their_turns(Kernel& kernel);
+  Handler& handler_at(std::uint32_t slot) const;
   void book_next(Kernel& kernel);
 
   const Plan& plan_;
@@ -54,7 +60,10 @@ class Collider final : public Component {
   std::vector<Observer> observers_;
   std::vector<Id> placed_;  ///< By the action that is running.
   std::vector<std::uint32_t> matches_;
-  std::vector<double> wall_offsets_;  ///< At the last tick.
+  std::vector<std::uint32_t> waiting_;     ///< The slots of the handlers that this batch has woken.
+  std::uint64_t batch_ = 1;                ///< A batch of collisions ends when those are seen to.
+  std::vector<std::uint64_t> last_batch_;  ///< For each body, in which its hit woke a handler.
+  std::vector<double> wall_offsets_;       ///< At the last tick.
 };
 
 Collider& collider_at(const Run& run, std::uint32_t slot);

@@ -28,12 +28,18 @@ Handler::Handler(Instance& instance, const Plan& plan)
       spec_(plan.spec),
       instance_(instance) {}
 
-bool Handler::hear(Kernel& kernel, const Hit& hit) {
+bool Handler::hear(const Hit& hit) {
   const std::optional<Hit> seen = scope_.holds() ? match(spec_, hit) : std::nullopt;
-  if (!seen) return false;
-  hits_.push_back(*seen);
-  kernel.join_instant(*this);
-  return true;
+  if (seen) hits_.push_back(*seen);
+  return seen.has_value();
+}
+
+void Handler::catch_up(Kernel& kernel) {
+  kernel.cancel(*this);
+  while (!hits_.empty() && !kernel.is_stopped()) {
+    run_next(kernel);
+    kernel.settle();
+  }
 }
 
 void Handler::predict(Kernel& kernel, Change /*change*/) {
@@ -44,10 +50,13 @@ void Handler::predict(Kernel& kernel, Change /*change*/) {
 }
 
 void Handler::fire(Kernel& kernel) {
+  if (handled_ + 1 < hits_.size()) kernel.join_instant(*this);
+  run_next(kernel);
+}
+
+void Handler::run_next(Kernel& kernel) {
   const Hit hit = hits_[handled_++];
-  if (handled_ < hits_.size()) {
-    kernel.join_instant(*this);
-  } else {
+  if (handled_ == hits_.size()) {
     hits_.clear();
     handled_ = 0;
   }

@@ -5,7 +5,7 @@
 namespace saltus::physics {
 
 /// An `on_hit` in a run. It keeps the instant's collisions that match, and fires once for each in
-/// its turn among the other events.
+/// its turn among the other events, unless the bodies cannot wait for that.
 class Handler final : public Component {
  public:
   struct Plan {
@@ -15,14 +15,19 @@ class Handler final : public Component {
 
   Handler(Instance& instance, const Plan& plan);
 
-  /// True if it will fire for this collision.
-  bool hear(Kernel& kernel, const Hit& hit);
+  /// True if it keeps this collision. It must then join the instant, or catch up.
+  bool hear(const Hit& hit);
+
+  /// Runs now for all that it has kept.
+  void catch_up(Kernel& kernel);
 
   void predict(Kernel& kernel, Change change) override;
   void fire(Kernel& kernel) override;
   Description describe() const override;
 
  private:
+  void run_next(Kernel& kernel);
+
   Condition scope_;
   std::vector<Hit> hits_;
   std::size_t handled_ = 0;  ///< Of those.

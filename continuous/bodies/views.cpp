@@ -81,6 +81,8 @@ void Views::serve(const Kernel& kernel, const Engine& engine, Track& track) {
     track.constant = static_cast<double>(engine.hits() - earlier_hits_);
   } else if (&track == pressure_) {
     track.constant = pressure(kernel, engine);
+  } else if (!engine.changed().empty() && track.is_watched()) {
+    serve_watched(kernel, engine, *by_track_.at(&track));  // Read amid an instant's collisions.
   } else {
     serve(kernel, engine, *by_track_.at(&track));
   }
@@ -104,14 +106,13 @@ double Views::pressure(const Kernel& kernel, const Engine& engine) {
   return (engine.pressure_integral(kernel.time()) - earlier_integral_) / duration / divisor;
 }
 
-void Views::publish(Kernel& kernel, const Engine& engine, View& view) {
+void Views::serve_watched(const Kernel& kernel, const Engine& engine, View& view) {
   const Segment& segment = view.track->segment;
   const double before = segment.value_at(kernel.time());
   const double error = segment.noise + segment.error(kernel.time() - segment.origin);
   serve(kernel, engine, view);
   const double step = std::abs(segment.value_at(kernel.time()) - before);
-  const bool joins = view.which < Coordinate::vx && step <= 4 * (error + segment.noise);
-  kernel.publish(*view.track, joins ? Change::kink : Change::jump);
+  view.has_jumped |= view.which >= Coordinate::vx || !(step <= 4 * (error + segment.noise));
 }
 
 void Views::publish_changes(Kernel& kernel, Engine& engine) {
@@ -119,7 +120,10 @@ void Views::publish_changes(Kernel& kernel, Engine& engine) {
     auto view = std::partition_point(views_.begin(), views_.end(),
                                      [&](const View& other) { return other.id < id; });
     for (; view != views_.end() && view->id == id; ++view) {
-      if (view->track->is_watched()) publish(kernel, engine, *view);
+      if (!view->track->is_watched()) continue;
+      serve_watched(kernel, engine, *view);
+      const bool jumps = std::exchange(view->has_jumped, false);
+      kernel.publish(*view->track, jumps ? Change::jump : Change::kink);
     }
   }
   if (is_watched(kinetic_)) energy_.follow(kernel, engine);

@@ -34,6 +34,7 @@ class Views {
     Track* track;
     std::uint64_t served = ~std::uint64_t{0};  ///< The engine's count of changes then.
     std::vector<double> terms;
+    bool has_jumped = false;  ///< Since its readers were last told.
   };
 
   static bool is_watched(const Track* track) { return track != nullptr && track->is_watched(); }
@@ -41,7 +42,7 @@ class Views {
     return is_watched(kinetic_) || is_watched(hits_) || is_watched(pressure_);
   }
   void publish_changes(Kernel& kernel, Engine& engine);
-  void publish(Kernel& kernel, const Engine& engine, View& view);
+  void serve_watched(const Kernel& kernel, const Engine& engine, View& view);
   void serve(const Kernel& kernel, const Engine& engine, View& view);
   double pressure(const Kernel& kernel, const Engine& engine);
 

@@ -22,6 +22,13 @@ class Engine {
 
   Time next_time() const { return epoch_ + queue_.first_time(); }
 
+  /// Who collides in the next event; nobody if it is no collision.
+  std::array<Id, 2> next_pair() const {
+    const Record& body = bodies_[queue_.first()];
+    if (body.next != Next::hit) return {nobody, nobody};
+    return {queue_.first(), body.partner};
+  }
+
   /// Runs the next event, and gives its collisions. They last until the next.
   std::span<const Collision> step();
 

@@ -109,6 +109,45 @@ TEST(Hits, ThatABlockCausesJoinItsInstant) {
             123);
 }
 
+/// At t = 2, a strikes the row b, c, d.
+Results cradle_with(const std::string& events) {
+  return run_text(events + R"(
+    ball a(position = [0], velocity = [1], radius = 0.5)
+    ball b(position = [3], radius = 0.5); ball c(position = [4], radius = 0.5)
+    ball d(position = [5], radius = 0.5)
+    state seen = 0; report seen, last = d.vx; run until = 3)");
+}
+
+TEST(Hits, AreHandledBeforeTheirBallCollidesAgain) {
+  EXPECT_EQ(cradle_with("when hit(a, b) { seen := b.vx }")["seen"], 1);
+  EXPECT_EQ(cradle_with("when hit(b, c) { c.vx := c.vx / 2 }")["last"], 0.5);
+  EXPECT_EQ(cradle_with("when hit(a, b) { b.present := false }")["last"], 0);
+  EXPECT_EQ(cradle_with("when hit(a, b) { stop }")["last"], 0);
+  EXPECT_EQ(cradle_with("when hit(a, b) { seen := b.vx; wait 0.5; seen += d.x }")["seen"], 6.5);
+  EXPECT_EQ(cradle_with(R"(
+    mode m { on { when hit(a, b) { m := off } }; off { when hit(b, c) { seen := 1 } } })")["seen"],
+            1);
+}
+
+TEST(Hits, ShowConditionsNoPassingStateOfAChain) {
+  const Results results = cradle_with(R"(
+    state sum = 0
+    when hit(a, b) { sum += b.vx + world.hits }
+    when passing: b.vx > 0.5 or world.hits == 1 { }
+    at 2 { seen := d.vx })");
+  EXPECT_TRUE(results.firings.empty());
+  EXPECT_EQ(results["seen"], 1);
+}
+
+TEST(Hits, CanFreeABallThatIsJammed) {
+  const Results results = run_text(R"(
+    wall left(point = [0], normal = [1]); wall right(point = [1], normal = [-1])
+    ball a(position = [0.5], radius = 0.5, velocity = [1])
+    when knock: hit(a, left) { if count(knock) >= 3 { a.vx := 0 } }
+    report hits = world.hits; run until = 1)");
+  EXPECT_EQ(results["hits"], 6);
+}
+
 TEST(BodiesInFiles, AreRefusedAtTheirLine) {
   const std::string a = "ball a(position = [0, 0], radius = 1)\n";
   const std::pair<std::string, std::string> mistakes[] = {
