@@ -36,6 +36,7 @@ class Integrator {
   void begin(const Launch& launch);
   void go_straight_on(const Launch& launch);
   Step step_from_zero(Stepper& stepper, const StepRequest& request, double instant);
+  bool let_some_cross(const Launch& launch, double length);
   void find_dry(const Launch& launch, double instant);
 
   const OdePlan& plan_;

@@ -9,6 +9,8 @@ namespace {
 /// A state that is held to its side falls no further, well clear of underflow.
 constexpr double faintest = 1e-200;
 
+constexpr int most_rounds = 8;
+
 /// Whether the curve crosses zero, and is too small throughout for its method to resolve.
 bool strays(Polynomial curve, double length, double band, std::size_t order) {
   double size = std::max(std::abs(curve[0]), std::abs(value_at(curve, length)));
@@ -58,11 +60,7 @@ Step Integrator::step_from_zero(Stepper& stepper, const StepRequest& request, do
   return stepper.step(floored, request, terms_);
 }
 
-// A state cannot reach zero if its rate toward zero vanishes with it. That is tried with all the
-// strays next to zero at once, at each end of the step, however many they are. A root, as in
-// -sqrt(h), vanishes too slowly, and does get there.
 void Integrator::keep_sides(const Launch& launch, double length, std::size_t order) {
-  constexpr double stiffest = 1e30;
   const double band = faint_tolerances * launch.kernel.options().tolerance.absolute;
   strays_.clear();
   for (std::size_t i = 0; i < state_.size(); ++i) {
@@ -70,13 +68,10 @@ void Integrator::keep_sides(const Launch& launch, double length, std::size_t ord
   }
   if (strays_.empty()) return;
 
+  // One that crosses may take others with it. If that goes on, the step stands as it is.
   begin(launch);
-  for (const double age : {0.0, length}) {
-    for (std::size_t i = 0; i < state_.size(); ++i) state_[i] = launch.state(i).segment.value(age);
-    for (const std::size_t i : strays_)
-      state_[i] = std::copysign(faintest, launch.state(i).constant);
-    system_.rates(age, state_, rates_);
-    std::erase_if(strays_, [&](auto i) { return !(-rates_[i] * length / state_[i] <= stiffest); });
+  for (int round = 1; let_some_cross(launch, length); ++round) {
+    if (round == most_rounds) return;
   }
   lines_.resize(state_.size());
   for (const std::size_t i : strays_) {
@@ -84,6 +79,36 @@ void Integrator::keep_sides(const Launch& launch, double length, std::size_t ord
     lines_[i] = {start, std::abs(start) > faintest ? -0.875 * start / length : 0};
     launch.set_polynomial(i, lines_[i]);
   }
+}
+
+// A state cannot reach zero if its rate toward zero vanishes with it. A root, as in -sqrt(h),
+// vanishes too slowly, and does get there. Strays may drive each other across, as in an oscillator,
+// so each is tried next to zero while each other one is where it began. Halving them by each bit of
+// their place in the list covers all such pairs in a few evaluations.
+bool Integrator::let_some_cross(const Launch& launch, double length) {
+  constexpr double stiffest = 1e30;
+  const std::size_t count = strays_.size();
+  std::vector<bool> crosses(state_.size());
+  const auto try_half = [&](double age, std::size_t bit, std::size_t half) {
+    for (std::size_t k = 0; k < count; ++k) {
+      const double start = launch.state(strays_[k]).constant;
+      state_[strays_[k]] = (k & bit) == half ? std::copysign(faintest, start) : start;
+    }
+    system_.rates(age, state_, rates_);
+    for (std::size_t k = 0; k < count; ++k) {
+      const std::size_t i = strays_[k];
+      if ((k & bit) == half && !(-rates_[i] * length / state_[i] <= stiffest)) crosses[i] = true;
+    }
+  };
+  for (const double age : {0.0, length / 2, length}) {
+    for (std::size_t i = 0; i < state_.size(); ++i) state_[i] = launch.state(i).segment.value(age);
+    try_half(age, 0, 0);  // All together.
+    for (std::size_t bit = 1; bit < count; bit *= 2) {
+      try_half(age, bit, 0);
+      try_half(age, bit, bit);
+    }
+  }
+  return std::erase_if(strays_, [&](std::size_t i) { return crosses[i]; }) > 0;
 }
 
 void Integrator::find_dry(const Launch& launch, double instant) {

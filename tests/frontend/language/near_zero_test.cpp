@@ -48,6 +48,15 @@ TEST_P(NearZero, AFaintStateCrossesIfItsRateSaysSo) {
   EXPECT_THAT(results.firings.at("gone"), testing::ElementsAre(testing::DoubleNear(10, 1e-6)));
 }
 
+TEST_P(NearZero, FaintStatesThatDriveEachOtherKeepCrossing) {
+  // Long steps take both across at once. Within the tolerance, the period is only roughly right.
+  for (const std::string start : {"x = 1e-11, v = 0", "x = 1e-12, v = 1e-12", "x = 1e-15, v = 0"}) {
+    const Results results = run("state " + start + R"(
+      x' = v; v' = -sin(x); when down: x <= 0 { }; report n = count(down); run until = 100)");
+    EXPECT_NEAR(results["n"], 16, 1) << start;
+  }
+}
+
 TEST(NearZeroSeries, FollowAFaintOscillation) {
   const Results results = run_text(R"(
     state x = 1e-13, v = 0
