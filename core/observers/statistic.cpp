@@ -190,6 +190,7 @@ class CurveObserver final : public Component, public StepReader {
   }
 
   void follow(Kernel& kernel) {
+    if (due().rounded != kernel.now()) stride_ = 0;  // An input has changed.
     Expansion curve(kernel, inputs_);
     if (curve.as_polynomial(patch_)) {
       kernel.cancel(*this);
@@ -207,7 +208,7 @@ class CurveObserver final : public Component, public StepReader {
   void fit(Expansion& curve, double longest) {
     const double finest = std::max({4 * resolution_at(start_), stride_, 1e-30});
     double length = std::min(std::max(window_, finest), longest);
-    for (; !curve.fit(start_, length, patch_); length /= 4) {
+    for (; !curve.fit(start_, length, patch_); length = std::max(length / 4, finest)) {
       const Interval bounds = curve.bounds(start_, length);
       if (length > finest && !bounds.empty() && bounds.magnitude() > 1e-140) continue;
       // At a singularity, or where the curve is undefined or its square underflows, one value

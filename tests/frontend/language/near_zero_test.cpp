@@ -66,6 +66,15 @@ TEST(NearZeroSeries, FollowAFaintOscillation) {
   EXPECT_NEAR(results.firings.at("down").back(), 30.5 * std::numbers::pi, 1e-3);
 }
 
+TEST_P(NearZero, AStatisticGetsPastADivisorThatStaysAtZero) {
+  const Results results = run(R"(
+    state x = 0, y = 1, feed = 0
+    x' = feed - (1 - feed) * x * y; y' = -y - x * y
+    at 4 { feed := 1 }
+    report least = lowest(1 / x); run until = 5)");
+  EXPECT_NEAR(results["least"], 1, 1e-9);
+}
+
 TEST_P(NearZero, TanksDrainStayEmptyAndFillAgain) {
   const std::string tanks = R"(
     state h = 2, g = 1, out = 0, tap = 0
