@@ -1,3 +1,5 @@
+#include <atomic>
+#include <future>
 #include <saltus/core/experiments/bands.hpp>
 
 namespace saltus::experiments {
@@ -22,15 +24,24 @@ void Bands::add(std::span<const Batch::Replication> replications) {
   }
 }
 
-std::vector<double> Bands::row(std::size_t index, double time) const {
-  return summed_up(rows_[index], time);
+// The quantiles still have sorting to do, which would keep all threads but one idle.
+std::vector<std::vector<double>> Bands::rows(std::size_t threads) const {
+  std::vector<std::vector<double>> rows(rows_.size());
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t row = next++; row < rows.size(); row = next++)
+      rows[row] = summed_up(rows_[row]);
+  };
+  std::vector<std::future<void>> others(std::min(threads - 1, rows.size()));
+  for (std::future<void>& other : others) other = std::async(std::launch::async, work);
+  work();
+  for (std::future<void>& other : others) other.get();
+  return rows;
 }
 
-std::vector<double> Bands::end_row(double time) const { return summed_up(ends_, time); }
-
-std::vector<double> Bands::summed_up(const Cells& cells, double time) {
+std::vector<double> Bands::summed_up(const Cells& cells) {
   constexpr std::array shares{0.05, 0.5, 0.95};
-  std::vector<double> row{time};
+  std::vector<double> row;
   for (const auto& [tally, quantiles] : cells) {
     row.push_back(tally.mean());
     row.push_back(tally.stdev());

@@ -17,11 +17,9 @@ class Bands {
 
   void add(std::span<const Batch::Replication> replications);
 
-  std::size_t rows() const { return rows_.size(); }
-
-  /// Each starts with `time`. The last is of the replications' ends, whenever those came.
-  std::vector<double> row(std::size_t index, double time) const;
-  std::vector<double> end_row(double time) const;
+  /// The `parts` of each column, for each row; and for the replications' ends, whenever those came.
+  std::vector<std::vector<double>> rows(std::size_t threads) const;
+  std::vector<double> end_row() const { return summed_up(ends_); }
 
  private:
   struct Cell {
@@ -30,7 +28,7 @@ class Bands {
   };
   using Cells = std::vector<Cell>;
 
-  static std::vector<double> summed_up(const Cells& cells, double time);
+  static std::vector<double> summed_up(const Cells& cells);
 
   std::vector<Cells> rows_;
   Cells ends_;

@@ -37,13 +37,6 @@ bool is_clustered(const Experiment& experiment) {
   return experiment.cluster != nullptr && experiment.cluster->size() > 1;
 }
 
-std::size_t thread_count(const Staffing& staffing) {
-  if (staffing.replications == 1) return 1;
-  unsigned threads = staffing.experiment.threads;
-  if (threads == 0) threads = is_clustered(staffing.experiment) ? 1 : usable_cores();
-  return std::min<std::uint64_t>(staffing.replications, threads);
-}
-
 class Crew {
  public:
   Crew(Work& work, const Staffing& staffing, Leader* leader)
@@ -58,13 +51,15 @@ class Crew {
     guarded([&] { lead(opening); });
     for (std::thread& other : others_) other.join();
     if (exception_) std::rethrow_exception(exception_);
+    for (Lock lock(mutex_); work_.sum_up(lock);) {
+    }
   }
 
  private:
   using Lock = Work::Lock;
 
-  /// The calling thread takes the opening, and alone reports progress. Among several it then gives
-  /// its place to a new one, as what it allocates shares cache lines with the model.
+  /// The calling thread takes the opening, and alone sums up and reports progress. Among several it
+  /// then gives its place to a new one, as what it allocates shares cache lines with the model.
   void lead(const Share& opening) {
     const Pulse pulse = [this](double time) { return report(time); };
     if (hands_ == 1) {
@@ -77,7 +72,11 @@ class Crew {
     add_hand();
     while (pulse(not_a_number)) {
       Lock lock(mutex_);
-      ended_.wait_until(lock, next_report_, [&] { return halted_.load(); });
+      if (work_.sum_up(lock)) {
+        announce();
+      } else if (!halted_) {
+        idle_.wait_for(lock, pace_at_home.time);
+      }
     }
   }
 
@@ -109,15 +108,18 @@ class Crew {
   Share take(std::uint64_t wanted) {
     Lock lock(mutex_);
     Share share;
-    changed_.wait(lock, [&] { return halted_ || (share = work_.deal(wanted, hands_)).count > 0; });
+    while (!halted_ && (share = work_.deal(wanted, hands_)).count == 0) {
+      idle_.notify_one();
+      changed_.wait(lock);
+    }
     return share;
   }
 
   void hand_in(const Share& share, Batch batch) {
     Lock lock(mutex_);
     work_.hand_in(share, std::move(batch), lock);
-    if (work_.is_over()) return halt();
-    changed_.notify_all();
+    if (hands_ == 1) work_.sum_up(lock);
+    announce();
   }
 
   bool report(double time) {
@@ -128,11 +130,13 @@ class Crew {
     return !halted_;
   }
 
-  /// Under the lock.
+  /// Under the lock, as is `halt`.
+  void announce() { work_.is_over() ? halt() : changed_.notify_all(); }
+
   void halt() {
     halted_ = true;
     changed_.notify_all();
-    ended_.notify_all();
+    idle_.notify_all();
   }
 
   void guarded(const auto& task) {
@@ -155,12 +159,19 @@ class Crew {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::condition_variable ended_;
+  std::condition_variable idle_;  ///< A hand has nothing to do.
   std::exception_ptr exception_;
   std::atomic<bool> halted_;
 };
 
 }  // namespace
+
+std::size_t thread_count(const Staffing& staffing) {
+  if (staffing.replications == 1) return 1;
+  unsigned threads = staffing.experiment.threads;
+  if (threads == 0) threads = is_clustered(staffing.experiment) ? 1 : usable_cores();
+  return std::min<std::uint64_t>(staffing.replications, threads);
+}
 
 void work_through(Work& work, const Staffing& staffing) {
   Cluster* cluster = staffing.experiment.cluster;

@@ -39,6 +39,10 @@ class Work {
   /// About `wanted` replications, for one of so many hands. None if there are none just now.
   virtual Share deal(std::uint64_t wanted, std::size_t hands) = 0;
   virtual void hand_in(const Share& share, Batch batch, Lock& lock) = 0;
+
+  /// On the calling thread, soon after a batch has been handed in. False if there was none to take.
+  virtual bool sum_up(Lock& /*lock*/) { return false; }
+
   virtual bool is_over() const = 0;
 
   /// On the calling thread, each `progress_period`. False interrupts the work.
@@ -51,6 +55,9 @@ struct Staffing {
   std::uint64_t replications;    ///< At most, in all.
   Share opening;                 ///< Is never dealt: the calling thread runs it first.
 };
+
+/// Of this process.
+std::size_t thread_count(const Staffing& staffing);
 
 /// Has threads work through it, with those of the cluster's other processes.
 void work_through(Work& work, const Staffing& staffing);

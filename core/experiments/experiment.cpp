@@ -19,8 +19,9 @@ class Replications final : public Work {
         end_(plan.experiment.replications) {}
 
   void run() {
-    work_through(*this, {*plan_.program, plan_.experiment, end_, {.count = dealt_}});
-    if (plan_.experiment.leads()) totals_.finish();
+    const Staffing staffing{*plan_.program, plan_.experiment, end_, {.count = dealt_}};
+    work_through(*this, staffing);
+    if (plan_.experiment.leads()) totals_.finish(thread_count(staffing));
   }
 
  private:
@@ -37,18 +38,23 @@ class Replications final : public Work {
     return {.first = std::exchange(dealt_, dealt_ + count), .count = count};
   }
 
-  /// Whoever brings the batch that is next in order sums it up, and those that waited for it.
-  void hand_in(const Share& share, Batch batch, Lock& lock) override {
+  void hand_in(const Share& share, Batch batch, Lock& /*lock*/) override {
     const Batch::Replication& last = batch.replications.back();
     if (!last.is_complete()) end_ = std::min(end_, last.index + 1);
     waiting_.emplace(share.first, std::move(batch));
-    while (const auto next = waiting_.extract(summed_)) {
-      lock.unlock();
-      const bool goes_on = totals_.add(next.mapped());
-      lock.lock();
-      if (goes_on) summed_ += next.mapped().replications.size();
-      is_cut_short_ = !goes_on;
-    }
+  }
+
+  /// Not for a hand: blocks that one thread frees for another come back to it from the allocator,
+  /// and two runs would then share cache lines.
+  bool sum_up(Lock& lock) override {
+    const auto next = waiting_.extract(summed_);
+    if (!next) return false;
+    lock.unlock();
+    const bool goes_on = totals_.add(next.mapped());
+    lock.lock();
+    if (goes_on) summed_ += next.mapped().replications.size();
+    is_cut_short_ = !goes_on;
+    return true;
   }
 
   bool is_over() const override { return is_cut_short_ || summed_ == end_; }

@@ -55,7 +55,7 @@ void Totals::add(const Batch::Replication& replication, std::span<const double> 
   emit(plan_, plan_.listener.replication_row, results_.replications, row_);
 }
 
-void Totals::finish() {
+void Totals::finish(std::size_t threads) {
   if (results_.status == Status::finished) {
     if (results_.completed < plan_.experiment.replications) {
       results_.status = Status::interrupted;
@@ -72,18 +72,20 @@ void Totals::finish() {
     results_.events.push_back({symbols.variables[label.count.id].name,
                                counts_[label.index] / static_cast<double>(ends_.count())});
   }
-  if (!plan_.is_single() && !plan_.experiment.columns.empty()) emit_bands();
+  if (!plan_.is_single() && !plan_.experiment.columns.empty()) emit_bands(threads);
 }
 
-void Totals::emit_bands() {
-  const auto emit_row = [&](const std::vector<double>& row) {
-    emit(plan_, plan_.listener.series_row, results_.series, row);
+void Totals::emit_bands(std::size_t threads) {
+  const auto emit_row = [&](double time, const std::vector<double>& parts) {
+    row_.assign(1, time);
+    row_.insert(row_.end(), parts.begin(), parts.end());
+    emit(plan_, plan_.listener.series_row, results_.series, row_);
   };
-  for (std::size_t row = 0; row < bands_.rows(); ++row) {
-    emit_row(bands_.row(row, plan_.row_time(row)));
-  }
+  std::uint64_t row = 0;
+  for (const std::vector<double>& parts : bands_.rows(threads))
+    emit_row(plan_.row_time(row++), parts);
   if (!plan_.grid && results_.time > plan_.experiment.options.from) {
-    emit_row(bands_.end_row(results_.time));
+    emit_row(results_.time, bands_.end_row());
   }
 }
 

@@ -15,11 +15,11 @@ class Totals {
   bool add(const Batch& batch);
 
   /// Completes the results.
-  void finish();
+  void finish(std::size_t threads = 1);
 
  private:
   void add(const Batch::Replication& replication, std::span<const double> values);
-  void emit_bands();
+  void emit_bands(std::size_t threads);
 
   const Plan& plan_;
   Results& results_;
