@@ -99,6 +99,10 @@ class Component {
     traits_.turn = turn;
     seniority_ = seniority;
   }
+
+  /// For a process: what it is likely to use at its next turn, to be fetched ahead of that.
+  void set_workplace(const void* memory) { workplace_ = memory; }
+
   bool is_stale() const { return stale_; }
 
   /// Whether an input has jumped since it last predicted.
@@ -113,7 +117,10 @@ class Component {
 
   Time due_;
   Time stale_since_;
-  Component* next_stale_ = nullptr;
+  union {
+    Component* next_stale_ = nullptr;
+    const void* workplace_;  ///< Of a process, which is never stale.
+  };
   union {
     Calendar::Ticket ticket_{};
     std::uint32_t agenda_slot_;

@@ -12,7 +12,16 @@ constexpr std::uint64_t most_predictions_in_a_wave = 20'000'000;
 constexpr int most_turns_in_a_row = 256;
 
 constexpr std::uintptr_t cache_line = 64, most_lines_fetched = 40;
-constexpr int lines_at_once = 8;
+constexpr int lines_at_once = 8, lines_of_a_process = 6;
+
+// Left to itself, GCC drops a call to a function that only prefetches.
+template <int count>
+[[gnu::always_inline]] inline void fetch_lines(const void* memory) {
+#pragma GCC unroll 8
+  for (int line = 0; line < count; ++line) {
+    __builtin_prefetch(static_cast<const char*>(memory) + line * cache_line);
+  }
+}
 
 [[noreturn, gnu::noinline]] void fail_as_loop(const Kernel& kernel, const Component& culprit) {
   kernel.fail(Failure::invalid,
@@ -84,12 +93,9 @@ void Kernel::set_neighbours(std::span<Component* const> components, const void* 
 }
 
 // A CPU drops prefetches that come in a long burst, so a few go out with each prediction.
-// Left to itself, GCC drops a call to a function that only prefetches.
 [[gnu::always_inline]] inline void Kernel::fetch_some() {
   if (lines_to_fetch_ <= 0) return;
-#pragma GCC unroll 8
-  for (int line = 0; line < lines_at_once; ++line)
-    __builtin_prefetch(to_fetch_ + line * cache_line);
+  fetch_lines<lines_at_once>(to_fetch_);
   to_fetch_ += lines_at_once * cache_line;
   lines_to_fetch_ -= lines_at_once;
 }
@@ -101,6 +107,11 @@ void Kernel::set_neighbours(std::span<Component* const> components, const void* 
   }
   const auto* next = static_cast<const Component*>(calendar_.upcoming(0));
   if (next == nullptr) return;
+  if (next->traits_.is_process) {
+    fetch_lines<lines_of_a_process>(next);
+    if (next->workplace_ != nullptr) fetch_lines<lines_of_a_process>(next->workplace_);
+    return;
+  }
   to_fetch_ = reinterpret_cast<const char*>(next) - next->lines_before_ * cache_line;
   lines_to_fetch_ = next->lines_before_ + next->lines_after_;
   fetch_some();

@@ -119,6 +119,9 @@ class Kernel {
   /// together. In a large model that memory is then fetched ahead of their turn.
   void set_neighbours(std::span<Component* const> components, const void* end);
 
+  /// Has each process fetched ahead of its turn, with its variables, which tend to lie behind it.
+  void fetch_ahead() { prefetches_ = true; }
+
   /// Starts a new component off: it predicts, and takes ticks if it wants them.
   void adopt(Component& component);
 

@@ -30,7 +30,6 @@ bool Actor::sleep(double duration) {
   }
   // No CPU can guess who is next, and the plain sum says so long before the exact one.
   if (now + duration < clock.next_time() && clock.leap(due)) return true;
-  waits_ = nullptr;
   begin_waiting(Phase::sleeping);
   return clock.book_at_hand(*this, due) ? false : book_waking(due.rounded, due.remainder);
 }

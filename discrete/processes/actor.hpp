@@ -80,6 +80,8 @@ class Actor : public Component {
     }
   }
 
+  using Component::set_workplace;
+
   /// Whether it may take what is at hand without a race.
   bool is_unhindered() const { return !is_paused(); }
 

@@ -23,7 +23,7 @@ void* Pool::take_fresh(std::size_t bytes) {
     slabs_.push_back(std::make_unique_for_overwrite<std::byte[]>(size));
     unused_bytes_ = size;
   }
-  unused_bytes_ -= rounded;
+  unused_bytes_ -= rounded;  // From the top down, so that a frame lies behind its later actor.
   return &slabs_.back()[unused_bytes_];
 }
 

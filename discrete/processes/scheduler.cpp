@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <bit>
 #include <map>
 #include <saltus/discrete/processes/actor.hpp>
 #include <saltus/discrete/processes/patterns.hpp>
@@ -30,27 +29,14 @@ Scheduler::~Scheduler() {
 Actor& Scheduler::admit(Actor& actor) {
   constexpr std::size_t most_that_stay_cached = 500;
   if (vacancies_.empty()) [[unlikely]] {
-    if (actors_.size() == most_that_stay_cached) {
-      for (Actor* other : actors_) {
-        if (other != nullptr) note_footprint(*other);
-      }
-    }
+    if (actors_.size() == most_that_stay_cached) kernel_.fetch_ahead();
     vacancies_.push_back(static_cast<std::uint32_t>(actors_.size()));
     actors_.emplace_back();
   }
   actor.id_.index = vacancies_.back();
   vacancies_.pop_back();
   actors_[actor.id_.index] = &actor;
-  if (actors_.size() > most_that_stay_cached) note_footprint(actor);
   return actor;
-}
-
-// Its variables tend to lie right behind it: the pool hands out fresh blocks from the top down.
-void Scheduler::note_footprint(Actor& actor) {
-  constexpr std::uintptr_t usual_bytes = 319;
-  Component* const component = &actor;
-  const std::uintptr_t end = reinterpret_cast<std::uintptr_t>(component) + usual_bytes;
-  kernel_.set_neighbours({&component, 1}, std::bit_cast<const void*>(end));
 }
 
 void Scheduler::audit(Actor& newcomer) {

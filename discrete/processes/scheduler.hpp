@@ -112,7 +112,6 @@ class Scheduler final : public Run::Extension {
   }
   [[noreturn]] void refuse_steps(const char* verb) const;
   void audit(Actor& newcomer);
-  void note_footprint(Actor& actor);
 
   Kernel& kernel_;
   Actor* current_ = nullptr;  ///< It stays after a turn, unless its process has ended.

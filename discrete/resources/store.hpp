@@ -52,6 +52,7 @@ class Shelf final : public Stock {
     Put(Shelf& shelf, Item&& item) : shelf_(shelf), item_(std::move(item)) {}
 
     [[gnu::always_inline]] bool run_alone(Actor& actor) {
+      actor.set_workplace(&shelf_.size_);
       if (!actor.is_unhindered() || !shelf_.offer(item_)) [[unlikely]] {
         return Waiting<Put>::run_alone(actor);
       }
@@ -79,6 +80,7 @@ class Shelf final : public Stock {
     explicit Take(Shelf& shelf) : shelf_(shelf) {}
 
     [[gnu::always_inline]] bool run_alone(Actor& actor) {
+      actor.set_workplace(&shelf_.size_);
       if (!actor.is_unhindered() || !shelf_.fetch(item_)) [[unlikely]] {
         return Waiting<Take>::run_alone(actor);
       }
