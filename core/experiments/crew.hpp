@@ -40,7 +40,7 @@ class Work {
   virtual Share deal(std::uint64_t wanted, std::size_t hands) = 0;
   virtual void hand_in(const Share& share, Batch batch, Lock& lock) = 0;
 
-  /// On the calling thread, soon after a batch has been handed in. False if there was none to take.
+  /// On the calling thread, takes a batch that `hand_in` has left. False if there is none.
   virtual bool sum_up(Lock& /*lock*/) { return false; }
 
   virtual bool is_over() const = 0;

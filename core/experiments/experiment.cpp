@@ -38,14 +38,17 @@ class Replications final : public Work {
     return {.first = std::exchange(dealt_, dealt_ + count), .count = count};
   }
 
-  void hand_in(const Share& share, Batch batch, Lock& /*lock*/) override {
+  /// Whoever brings the batch that is next in order sums it up, unless it has a series. That is
+  /// many small blocks, and a hand that frees another's gets them back from the allocator: two runs
+  /// would then share cache lines.
+  void hand_in(const Share& share, Batch batch, Lock& lock) override {
     const Batch::Replication& last = batch.replications.back();
     if (!last.is_complete()) end_ = std::min(end_, last.index + 1);
     waiting_.emplace(share.first, std::move(batch));
+    while (plan_.experiment.columns.empty() && sum_up(lock)) {
+    }
   }
 
-  /// Not for a hand: blocks that one thread frees for another come back to it from the allocator,
-  /// and two runs would then share cache lines.
   bool sum_up(Lock& lock) override {
     const auto next = waiting_.extract(summed_);
     if (!next) return false;

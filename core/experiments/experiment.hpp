@@ -69,7 +69,7 @@ struct Listener {
   std::function<void(Simulation&)> before_first;
   Observer after_first;
 
-  /// Rows in order and one at a time, on the calling thread.
+  /// Rows in order and one at a time, from any thread.
   Row series_row;
   Row replication_row;
 
