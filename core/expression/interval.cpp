@@ -54,7 +54,7 @@ Interval power(const Interval& base, const Interval& exponent) {
   return rounded(low, high, x, exponent);
 }
 
-/// Logic and rounding are mostly met on steady values, which are points. Beyond that, only a
+/// Logic is mostly met on steady values, which are points. Beyond that, only a
 /// comparison of intervals that lie apart is decided.
 Interval stepwise(Op op, const Interval& a, const Interval& b, const Interval& c,
                   const Column* column) {
@@ -74,6 +74,14 @@ Interval stepwise(Op op, const Interval& a, const Interval& b, const Interval& c
     return {*low, *high, true};
   }
   return op >= Op::less ? Interval(0, 1, a.gap || b.gap) : Interval::everything(a.gap || b.gap);
+}
+
+Interval modulo(const Interval& a, const Interval& b) {
+  const Interval turns = a / b;
+  const double whole = std::floor(turns.low);
+  const bool is_on_one_turn = turns.bounded() && whole == std::floor(turns.high);
+  const bool moves = a.low < a.high || b.low < b.high;
+  return moves && is_on_one_turn ? a - b * whole : stepwise(Op::mod, a, b, {}, nullptr);
 }
 
 }  // namespace
@@ -124,6 +132,14 @@ Interval apply_function(Op op, const Interval& a, const Interval& b, const Inter
     case Op::cos: return wave(op, a, 0);
     case Op::tan: return meets(a, pi / 2, pi) ? Interval::everything(a.gap) : monotone(op, a);
     case Op::abs: return absolute(a);
+    case Op::sign:
+    case Op::floor:
+    case Op::ceil:
+    case Op::round:
+    case Op::rank:
+      return {apply_function(op, a.low, 0, 0, column), apply_function(op, a.high, 0, 0, column),
+              a.gap};
+    case Op::mod: return modulo(a, b);
     case Op::power: return power(a, b);
     case Op::min: return {std::min(a.low, b.low), std::min(a.high, b.high), a.gap || b.gap};
     case Op::max: return {std::max(a.low, b.low), std::max(a.high, b.high), a.gap || b.gap};

@@ -39,18 +39,26 @@ class Lookout::Predictor final : public Component {
 
   void predict(Kernel& kernel, Change /*change*/) override {
     const Condition::Reading reading = condition_.read(kernel);
-    const bool at_once = std::exchange(is_close, false);
-    passed_at_ = reading.rose && !reading.holds ? kernel.now() : not_a_number;
-    if (reading.rose) {
+    const Start began = std::exchange(start, Start::plain);
+    const bool at_once = began == Start::close;
+    const bool rose = reading.rose || (began != Start::plain && condition_.holds_now(kernel));
+    is_undefined = reading.undefined;
+    // What the boundaries can tell is asked of them at each turn: an earlier one may move a curve.
+    const bool is_gone = rose && !reading.holds && !condition_.holds_now(kernel);
+    passed_at_ = is_gone ? kernel.now() : not_a_number;
+    if (rose) {
       rose_at_ = kernel.now();
-      lookout->post_.met(*lookout);
+      const auto is_passing = [&](const Track* side) {
+        return side->passing_wave == kernel.wave();
+      };
+      const bool arrives =
+          began == Start::arrival || std::ranges::any_of(condition_.tracks(), is_passing);
+      lookout->post_.met(*lookout, arrives ? Start::arrival : Start::plain);
     }
-    const bool is_due = (std::exchange(lingers_, false) && reading.holds) || reading.rose;
+    const bool is_due = (std::exchange(lingers_, false) && reading.holds) || rose;
     if (is_due && reading.holds && !at_once && linger(kernel)) return;
-    if (is_due || (at_once && condition_.holds_now(kernel))) wake(at_once);
-    // Between ticks nothing is predicted, so a booking that never comes due keeps the run alive.
-    const Time idle = kernel.is_sliced() ? Time{std::numeric_limits<double>::max()} : never;
-    kernel.book(*this, reading.undefined ? just_after(kernel.now()) : idle);
+    if (is_due) wake(at_once);
+    kernel.book(*this, reading.undefined ? just_after(kernel.now()) : never);
   }
 
   void fire(Kernel& kernel) override {
@@ -66,7 +74,8 @@ class Lookout::Predictor final : public Component {
   }
 
   Lookout* lookout = nullptr;
-  bool is_close = false;
+  Start start = Start::plain;
+  bool is_undefined = false;
 
  private:
   void wake(bool at_once) const {
@@ -107,7 +116,7 @@ void Lookout::declare(Model& model, const Expr& condition) {
   });
 }
 
-Lookout::Lookout(Scheduler& scheduler, Post& post, const Question& question, bool is_close)
+Lookout::Lookout(Scheduler& scheduler, Post& post, const Question& question, Start start)
     : post_(post),
       pattern_(question.pattern),
       inputs_(question.inputs.begin(), question.inputs.end(), &scheduler.pool()),
@@ -116,9 +125,11 @@ Lookout::Lookout(Scheduler& scheduler, Post& post, const Question& question, boo
       instance_(scheduler.kernel(), pattern_.program(scheduler.kernel().is_sliced()),
                 tracks_of(inputs_, numbers_, scheduler.pool()), &scheduler.pool()) {
   Predictor::of(instance_).lookout = this;
-  Predictor::of(instance_).is_close = is_close;
+  Predictor::of(instance_).start = start;
 }
 
 bool Lookout::holds() const { return Predictor::of(instance_).holds(instance_.kernel()); }
+
+bool Lookout::is_unmet() const { return !Predictor::of(instance_).is_undefined && !holds(); }
 
 }  // namespace saltus

@@ -7,11 +7,18 @@ namespace saltus {
 /// Predicts one condition on curves, in an instance of its pattern, and wakes those in its line.
 class Lookout {
  public:
+  /// What counts as met as it starts, besides a condition that holds just after.
+  enum class Start : std::uint8_t {
+    plain,
+    arrival,  ///< One that holds only now, as the curves have come here with no jump.
+    close     ///< Likewise, and its one watch then goes on at once.
+  };
+
   /// Whom it works for.
   class Post {
    public:
-    /// The condition has just been met; this may add to the line.
-    virtual void met(Lookout& lookout) = 0;
+    /// The condition has just been met; this may add to the line. The next is to start so.
+    virtual void met(Lookout& lookout, Start next) = 0;
 
     /// The condition is not a number. It fails the run if anyone is waiting for it.
     virtual void undefined(Lookout& lookout) = 0;
@@ -23,10 +30,12 @@ class Lookout {
   /// Makes the model of a pattern.
   static void declare(Model& model, const Expr& condition);
 
-  /// With `is_close`, its one watch goes on at once if the condition proves to hold already.
-  Lookout(Scheduler& scheduler, Post& post, const Question& question, bool is_close);
+  Lookout(Scheduler& scheduler, Post& post, const Question& question, Start start);
 
   bool holds() const;
+
+  /// It does not hold, and is a number.
+  bool is_unmet() const;
 
   Line<Watch> line;
 

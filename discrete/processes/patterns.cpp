@@ -46,6 +46,22 @@ bool Pattern::reads_only(const Expr& expr, Role least) const {
                              [&](const Expr& leaf) { return roles_[leaf.variable().id] >= least; });
 }
 
+// Whether it may have a value for one instant that it has on neither side, as `t == 3` does. That
+// takes two steps at once.
+bool Pattern::may_spike(const Expr& expr) const {
+  const auto steps_of = [](Op op) {
+    if (op == Op::equal || op == Op::not_equal || op == Op::sign) return 2;
+    const bool rounds = op == Op::floor || op == Op::ceil || op == Op::round || op == Op::mod;
+    return rounds || op == Op::less || op == Op::less_equal ? 1 : 0;
+  };
+  int steps = 0;
+  for_each_node({&expr, 1}, [&](const Expr& node) {
+    const int own = steps_of(node.op());
+    if (own > 0 && steps < 2 && !reads_only(node, Role::steady)) steps += own;
+  });
+  return steps >= 2;
+}
+
 // The `rest` is all of the condition but the fixed side. A second curve could meet its part of the
 // condition for one instant only, which a prediction that begins at that instant would not see.
 bool Pattern::find_rank(const Expr& condition, std::vector<Expr>& rest, int depth) {
@@ -57,7 +73,7 @@ bool Pattern::find_rank(const Expr& condition, std::vector<Expr>& rest, int dept
     const Expr& part = condition.operand(side);
     const Expr& other = condition.operand(1 - side);
     if (compares) {
-      if (!reads_only(part, Role::fixed) || part.is_constant()) continue;
+      if (!reads_only(part, Role::fixed) || part.is_constant() || may_spike(other)) continue;
       rank_ = Formula(side == 0 ? part : -part);
     } else if (!reads_only(other, Role::steady) || !find_rank(part, rest, depth + 1)) {
       continue;

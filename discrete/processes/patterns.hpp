@@ -46,6 +46,7 @@ class Pattern {
 
   Rewriter importer(const Describe& describe);
   bool reads_only(const Expr& expr, Role least) const;
+  bool may_spike(const Expr& expr) const;
   bool find_rank(const Expr& condition, std::vector<Expr>& rest, int depth = 0);
 
   Model model_;

@@ -141,9 +141,9 @@ void Vigil::put_to_sleep(Watch& watch) {
   sleepers_.push(watch, std::isnan(rank) ? -infinity : rank);
 }
 
-void Vigil::wake(Watch& watch) {
+void Vigil::wake(Watch& watch, bool at_once) {
   sleepers_.remove(watch);
-  watch.actor().nudge(false);
+  watch.actor().nudge(at_once);
 }
 
 bool Vigil::is_ordered() const {

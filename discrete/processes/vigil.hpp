@@ -52,12 +52,13 @@ class Vigil {
   /// Valid until the next call.
   std::span<const Filling> inputs_of(const Watch& watch);
 
+  bool is_alone() const { return watches_ == 1; }
   std::string shared_text() const { return to_text(pattern_, inputs_); }
   double evaluate(const Formula& formula, const Watch& watch);
   void put_to_sleep(Watch& watch);
 
   /// It is then no sleeper, unless its turn finds the condition false after all.
-  void wake(Watch& watch);
+  void wake(Watch& watch, bool at_once = false);
   Watch& first_sleeper() const { return static_cast<Watch&>(*sleepers_.first().wait); }
 
   /// Whether a sleeper's condition holds only if those before it do.

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <saltus/discrete/processes/vigil.hpp>
 
 namespace saltus {
@@ -28,7 +29,8 @@ double Until::enter(Actor& actor) {
       actor.scheduler().patterns().bind({}, {&condition, 1});
   std::vector<Filling> inputs;
   for (Track* track : bound->tracks) {
-    const bool is_constant = bound->pattern->symbols().variables[inputs.size()].name.empty();
+    const bool is_constant = std::ranges::any_of(
+        bound->constants, [&](const Track& constant) { return &constant == track; });
     inputs.push_back(is_constant ? Filling{.number = track->constant} : Filling{track});
   }
   Watch::enter(actor, {*bound->pattern, inputs, bound->groups});

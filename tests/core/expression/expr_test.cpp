@@ -64,6 +64,22 @@ TEST(Expr, IntervalsEncloseEveryValueAndOwnUpToGaps) {
   }
 }
 
+TEST(Expr, IntervalsOfStaircasesAreTightBetweenTheirSteps) {
+  Random random(4);
+  for (const Expr& function :
+       {floor(x()), ceil(x()), round(x()), sign(x()), mod(x(), 1.5), mod(x(), -2)}) {
+    const Formula formula(function);
+    int tight = 0;
+    for (int trial = 0; trial < 200; ++trial) {
+      const double low = random.uniform(-4, 4), high = low + 0.1;
+      const auto bounds = formula.evaluate<Interval>([&](Variable) { return Interval(low, high); });
+      ASSERT_TRUE(bounds.contains(at(function, low)) && bounds.contains(at(function, high)));
+      tight += bounds.radius() < 0.06 ? 1 : 0;
+    }
+    EXPECT_GT(tight, 160);
+  }
+}
+
 TEST(Expr, LogicIgnoresOnlyWhatItDoesNotNeed) {
   const Expr undefined = sqrt(x()) > 1;
   EXPECT_TRUE(std::isnan(at(undefined, -1)));

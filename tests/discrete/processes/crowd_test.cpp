@@ -143,6 +143,98 @@ TEST(Crowd, ThatAJumpReleasesGoesOnInTheOrderInWhichItBeganToWait) {
   }
 }
 
+std::vector<double> ends_of(const Model& model, const std::vector<Expr>& conditions, double slice) {
+  Simulation simulation(model, {.slice = slice});
+  std::vector<Waiter> waiters;
+  waiters.reserve(conditions.size());
+  std::vector<Ending> endings(conditions.size());
+  for (std::size_t k = 0; k < conditions.size(); ++k) {
+    waiters.push_back({1, conditions[k], infinity});
+    simulation.schedule_at(1, starting(await_or_time_out, &waiters[k], &endings[k]));
+  }
+  simulation.run_until(5);
+  std::vector<double> times(endings.size());
+  std::ranges::transform(endings, times.begin(), &Ending::time);
+  return times;
+}
+
+TEST(Crowd, WakesThoseWhoseConditionsHoldOnlyAtTheInstantThatAnotherIsMet) {
+  const Model model;
+  const Expr t = clock_time;
+  const Expr dial = 2 + mod(t, 3), spike = 7 * (t == 3), peak = 5 - 4 * abs(t - 3);
+  EXPECT_THAT(ends_of(model, {dial <= 2.5, dial <= 2.25, dial <= 2, dial <= 1.5}, 0),
+              testing::ElementsAre(3, 3, 3, infinity));
+  EXPECT_THAT(ends_of(model, {spike >= 2, spike >= 4, spike >= 8}, 0),
+              testing::ElementsAre(3, 3, infinity));
+  EXPECT_THAT(ends_of(model, {peak >= 4.5, peak >= 5, peak >= 6}, 0.5),
+              testing::ElementsAre(3, 3, infinity));
+}
+
+TEST(Crowd, LetsOneGoOnAtOnceWhoseOwnChangeMakesItsConditionHoldJustAfter) {
+  Model model;
+  const Variable tank = model.state("tank"), flow = model.state("flow");
+  derivative(model, tank, flow);
+  Diary diary;
+  const auto await_some = [&](saltus::Run& run, const char* who) -> Process {
+    co_await until(tank > 0);
+    diary.write(run, who);
+  };
+  start(model, await_some, "early");
+  start(model, [&](auto& run) -> Process {
+    co_await after(1);
+    run.set(flow, 1);
+    co_await await_some(run, "opener");
+  });
+  Simulation(model).run_until(2);
+  EXPECT_THAT(diary, testing::ElementsAre("opener@1", "early@1"));
+}
+
+TEST(Crowd, AtAnEqualityWaitsOnIfTheFirstMovesTheCurveAway) {
+  Model model;
+  const Variable dial = model.state("dial");
+  derivative(model, dial, 1);
+  at(model, 7, [=](auto& run) { run.set(dial, 4); });
+  Diary diary;
+  for (const char* who : {"first", "second"}) {
+    start(model, [=, &diary](auto& run) -> Process {
+      co_await until(dial == 5);
+      run.set(dial, 100);
+      diary.write(run, who);
+    });
+  }
+  Simulation(model).run_until(9);
+  EXPECT_THAT(diary, testing::ElementsAre("first@5", "second@8"));
+}
+
+TEST(Crowd, ThatCanNeverGoOnLetsARunEndAlsoInSlices) {
+  for (const double slice : {0.0, 0.25}) {
+    const Model model;
+    const std::array waiters{Waiter{0, Expr(clock_time) >= 3, infinity},
+                             Waiter{0, Expr(clock_time) < -2, infinity}};
+    std::array<Ending, 2> endings;
+    Simulation simulation(model, {.slice = slice});
+    for (const std::size_t k : {0, 1})
+      start(simulation, await_or_time_out, &waiters[k], &endings[k]);
+    simulation.run([](const saltus::Run& run) { return run.now() > 9; });
+    EXPECT_EQ(endings[0].time, 3);
+    EXPECT_LT(simulation.now(), 4);
+  }
+}
+
+TEST(Crowd, TakesAVariableWithNoNameForNoConstant) {
+  Model model;
+  double ended = 0;
+  start(model, [&](auto& run) -> Process {
+    Attributes own(run);
+    const Variable age = own.state("", 0);
+    own.derivative(age, 1);
+    co_await until(age >= 2);
+    ended = run.now();
+  });
+  Simulation(model).run_until(3);
+  EXPECT_EQ(ended, 2);
+}
+
 TEST(Crowd, NamesTheOneWhoseThresholdIsNotANumber) {
   for (const bool moves : {false, true}) {
     Model model;
@@ -185,6 +277,23 @@ TEST(Crowd, TakesUnder400BytesAProcessWhateverItsThresholds) {
       simulation.run_until(0);
     }
     EXPECT_LT(heap_use().bytes_held - before, 400 * count);
+  }
+}
+
+TEST(Crowd, SharesItsPredictionAlsoOnStaircasesAndFromABoundary) {
+  constexpr int count = 2'000;
+  const Model model;
+  const Expr t = clock_time;
+  for (const Expr& condition : {mod(t, 24) >= 8, floor(t) >= 3, t * (t - 5) > 0}) {
+    const Waiter waiter{0, condition, infinity};
+    Ending ending;
+    Simulation simulation(model);
+    const std::ptrdiff_t before = heap_use().bytes_held;
+    for (int k = 0; k < count; ++k) start(simulation, await_or_time_out, &waiter, &ending);
+    simulation.run_until(1);
+    EXPECT_LT(heap_use().bytes_held - before, 1000 * count);
+    simulation.run_until(9);
+    EXPECT_TRUE(ending.is_met);
   }
 }
 #endif
