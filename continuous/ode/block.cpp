@@ -13,6 +13,8 @@ namespace {
 constexpr std::uint32_t most_unresolved_steps = 100'000;
 /// Steps under this share of the time so far will take too long to get anywhere.
 constexpr double crawling_share = 1e-7;
+/// Steps under this share of the clock's reading are near the shortest that a stepper takes.
+constexpr double finest_share = 1e-25;
 
 bool has_faint_state(const Launch& launch) {
   const double band = faint_tolerances * launch.kernel.options().tolerance.absolute;
@@ -112,6 +114,7 @@ double Block::advance(Launch& launch) {
     launch.longest = clear;
     length = integrate(launch);
   }
+  if (claim_.plan.poles) length = stop_short_of_poles(launch, length);
   Kernel& kernel = launch.kernel;
   if (length > 0 && length < infinity && has_faint_state(launch)) [[unlikely]] {
     integrator().keep_sides(launch, length, taylor_length_ > 0 ? order_ : 0);
@@ -126,6 +129,25 @@ double Block::advance(Launch& launch) {
     crawling_steps_ = 0;
   }
   if (length > 0 && length < infinity && own_choice) last_length_ = length;
+  return length;
+}
+
+[[gnu::noinline]] double Block::stop_short_of_poles(Launch& launch, double length) {
+  const double offered = launch.longest;
+  const double finest = finest_share * std::abs(launch.kernel.now());
+  while (length < infinity) {
+    if (length < finest && integrator().drain(launch)) {
+      launch.longest = offered;
+    } else if (const auto barrier = claim_.plan.poles->crossed(launch, length)) {
+      integrator().resolve(launch, *barrier);
+      launch.longest = 0.9 * barrier->age;
+    } else {
+      break;
+    }
+    taylor_length_ = 0;
+    failure_ = {};
+    length = integrate(launch);
+  }
   return length;
 }
 
@@ -147,12 +169,13 @@ double Block::advance(Launch& launch) {
 }
 
 [[gnu::noinline, gnu::flatten]] double Block::integrate(Launch& launch) {
+  const bool takes_series = order_ > 0 && !(integrator_ && integrator_->is_magnifying(launch));
   if (--steps_to_review_ == 0) {
-    const double bound = order_ > 0 ? 0.25 * order_ : 1.2;
+    const double bound = takes_series ? 0.25 * order_ : 1.2;
     steps_to_review_ = static_cast<std::int16_t>(
         integrator().review(launch, std::min(last_length_, launch.longest), bound));
   }
-  if (order_ > 0 && !(integrator_ && integrator_->is_stiff())) {
+  if (takes_series && !(integrator_ && integrator_->is_stiff())) {
     taylor_length_ = step_by_taylor(launch, order_, last_length_);
     if (taylor_length_ > 0) {
       if (integrator_) integrator_->interrupt();

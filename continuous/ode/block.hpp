@@ -24,6 +24,7 @@ class Block final : public Component {
   bool freeze_states(Kernel& kernel);
   double advance(Launch& launch);
   double integrate(Launch& launch);
+  double stop_short_of_poles(Launch& launch, double length);
   void watch_for_crawl(Kernel& kernel, double length);
   void give_up(Kernel& kernel);
   Integrator& integrator();

@@ -7,6 +7,7 @@
 #include <saltus/continuous/ode/dependencies.hpp>
 #include <saltus/continuous/ode/equations.hpp>
 #include <saltus/continuous/ode/partition.hpp>
+#include <saltus/continuous/ode/poles.hpp>
 #include <saltus/continuous/ode/sliced_block.hpp>
 #include <saltus/core/crossings/switches.hpp>
 
@@ -190,7 +191,14 @@ class Equations::Builder {
       outputs = SlicedBlock::as_products(outputs);
     }
     plan.binding = compiler_.bind(outputs, variables);
+    if (!compiler_.is_sliced()) plan.poles = poles_of(plan.binding);
     return plan;
+  }
+
+  std::shared_ptr<const Poles> poles_of(const Binding& binding) {
+    std::shared_ptr<const Poles>& poles = poles_[binding.shape.get()];
+    if (!poles) poles = std::make_shared<Poles>(binding);
+    return poles->empty() ? nullptr : poles;
   }
 
   const Equations& equations_;
@@ -201,6 +209,7 @@ class Equations::Builder {
   SignFinder signs_in_;
   bool has_signs_ = false;
   std::vector<Expr> rates_;
+  std::unordered_map<const Shape*, std::shared_ptr<const Poles>> poles_;
   std::vector<std::vector<Expr>> native_outputs_;
   std::vector<std::vector<std::size_t>> natives_of_;  ///< By the index of each one's first state.
 };

@@ -13,6 +13,13 @@ void Integrator::begin(const Launch& launch) {
   system_.begin_step(launch.kernel, launch.variant.tape, launch.registers, launch.kernel.time());
 }
 
+std::span<const double> Integrator::stepped_state() {
+  if (!magnifier_) return state_;
+  magnified_ = state_;
+  magnifier_->enlarge(magnified_);
+  return magnified_;
+}
+
 Step Integrator::step(const Launch& launch) {
   std::unique_ptr<Stepper>& stepper = stiff_ ? implicit_ : explicit_;
   if (!stepper) {
@@ -27,8 +34,9 @@ Step Integrator::step(const Launch& launch) {
   terms_.resize(state_.size() * count);
   // The clock's remainder lets steps go far below one ulp.
   const double shortest = std::max(1e-28 * std::abs(launch.kernel.now()), 1e-100);
-  const StepRequest request{state_, shortest, launch.longest, launch.kernel.options().tolerance};
-  Step step = stepper->step(system_, request, terms_);
+  const StepRequest request{stepped_state(), shortest, launch.longest,
+                            launch.kernel.options().tolerance};
+  Step step = stepper->step(stepped(), request, terms_);
   if (step.outcome == Step::Outcome::undefined) [[unlikely]] {
     const double instant = just_after(launch.kernel.now()) - launch.kernel.time();
     find_dry(launch, instant);
@@ -39,6 +47,7 @@ Step Integrator::step(const Launch& launch) {
     if (step.outcome == Step::Outcome::diverged) go_straight_on(launch);
     return step;
   }
+  if (magnifier_) magnifier_->reduce(terms_);
   for (std::size_t i = 0; i < state_.size(); ++i) {
     launch.set_polynomial(i, {&terms_[i * count], count});
   }
@@ -59,9 +68,10 @@ void Integrator::go_straight_on(const Launch& launch) {
 
 int Integrator::review(const Launch& launch, double length, double bound) {
   constexpr int most_patience = 1000;
+  if (plan_.poles) resolve_nearby_poles(launch);
   begin(launch);
   const double product =
-      length * spectral_radius(system_, state_, launch.kernel.options().tolerance);
+      length * spectral_radius(stepped(), stepped_state(), launch.kernel.options().tolerance);
   const bool stiff = product > (stiff_ ? 1.5 * bound : bound);
   // Each return to the explicit method makes the next try wait longer.
   if (stiff_ && !stiff) patience_ = std::min(2 * patience_, most_patience);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <saltus/continuous/ode/launch.hpp>
+#include <saltus/continuous/ode/magnifier.hpp>
+#include <saltus/continuous/ode/poles.hpp>
 #include <saltus/continuous/ode/system.hpp>
 
 namespace saltus {
@@ -32,18 +34,36 @@ class Integrator {
   /// an instant of it. False if there is none.
   bool run_dry(Kernel& kernel);
 
+  /// From now on keeps that state's error far below its distance from the pole, whatever `atol` is.
+  void resolve(const Launch& launch, const Barrier& barrier);
+
+  /// After a step that a barrier has made too short for the clock: puts at zero each state that is
+  /// within an instant of resting there. If there is one, the step must be made again.
+  bool drain(const Launch& launch);
+
+  /// Whether such a state is now so small that `atol`, which a Taylor series goes by, is too
+  /// coarse.
+  bool is_magnifying(const Launch& launch) const;
+
  private:
+  /// The system as the steppers see it.
+  OdeSystem& stepped() { return magnifier_ ? *magnifier_ : static_cast<OdeSystem&>(system_); }
+  std::span<const double> stepped_state();
+
   void begin(const Launch& launch);
+  void resolve_nearby_poles(const Launch& launch);
   void go_straight_on(const Launch& launch);
   Step step_from_zero(Stepper& stepper, const StepRequest& request, double instant);
   bool let_some_cross(const Launch& launch, double length);
+  bool is_dry(const Launch& launch, std::size_t i, double instant) const;
   void find_dry(const Launch& launch, double instant);
 
   const OdePlan& plan_;
   PlanSystem system_;
+  std::optional<Magnifier> magnifier_;
   std::unique_ptr<Stepper> explicit_, implicit_;
   Stepper* last_used_ = nullptr;
-  std::vector<double> state_, rates_, terms_;
+  std::vector<double> state_, magnified_, rates_, terms_;
   std::vector<std::size_t> strays_;
   std::vector<std::array<double, 2>> lines_;  ///< That stand in for their segments.
   std::vector<Track*> dry_;

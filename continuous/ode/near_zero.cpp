@@ -11,6 +11,9 @@ constexpr double faintest = 1e-200;
 
 constexpr int most_rounds = 8;
 
+/// A state's distance from a pole is resolved if it is this many times the error allowed.
+constexpr double pole_tolerances = 1e6;
+
 /// Whether the curve crosses zero, and is too small throughout for its method to resolve.
 bool strays(Polynomial curve, double length, double band, std::size_t order) {
   double size = std::max(std::abs(curve[0]), std::abs(value_at(curve, length)));
@@ -56,7 +59,7 @@ Step Integrator::step_from_zero(Stepper& stepper, const StepRequest& request, do
   for (std::size_t i = 0; i < state_.size(); ++i) {
     if (state_[i] == 0 && rates_[i] >= 0) strays_.push_back(i);
   }
-  Floored floored(system_, strays_, request.tolerance.absolute);
+  Floored floored(stepped(), strays_, request.tolerance.absolute);
   return stepper.step(floored, request, terms_);
 }
 
@@ -111,16 +114,61 @@ bool Integrator::let_some_cross(const Launch& launch, double length) {
   return std::erase_if(strays_, [&](std::size_t i) { return crosses[i]; }) > 0;
 }
 
+bool Integrator::is_dry(const Launch& launch, std::size_t i, double instant) const {
+  const double size = std::abs(state_[i]);
+  const double error = launch.kernel.options().tolerance.absolute + launch.state(i).segment.noise;
+  return size > 0 && size <= error && !(size > std::abs(rates_[i]) * instant);
+}
+
 void Integrator::find_dry(const Launch& launch, double instant) {
   system_.rates(0, state_, rates_);
   dry_.clear();
   for (std::size_t i = 0; i < state_.size(); ++i) {
-    const double size = std::abs(state_[i]);
-    const double error = launch.kernel.options().tolerance.absolute + launch.state(i).segment.noise;
-    if (size > 0 && size <= error && !(size > std::abs(rates_[i]) * instant)) {
-      dry_.push_back(&launch.state(i));
-    }
+    if (is_dry(launch, i, instant)) dry_.push_back(&launch.state(i));
   }
+}
+
+void Integrator::resolve(const Launch& launch, const Barrier& barrier) {
+  const double needed = pole_tolerances * launch.kernel.options().tolerance.absolute;
+  if (barrier.distance >= needed) return;
+  if (!magnifier_) magnifier_.emplace(system_, state_.size());
+  if (magnifier_->raise(barrier.state, needed / barrier.distance)) interrupt();
+}
+
+// Stiffness and Jacobians are found by nudges of about `atol`, which must not reach a pole.
+void Integrator::resolve_nearby_poles(const Launch& launch) {
+  const double reach = 1e4 * launch.kernel.options().tolerance.absolute;
+  for (const Barrier& barrier : plan_.poles->within(launch, reach)) resolve(launch, barrier);
+}
+
+bool Integrator::drain(const Launch& launch) {
+  if (!magnifier_) return false;
+  begin(launch);
+  const double instant = just_after(launch.kernel.now()) - launch.kernel.time();
+  system_.rates(0, state_, rates_);
+  for (std::size_t i = 0; i < state_.size(); ++i) {
+    if (magnifier_->factor(i) > 1 && is_dry(launch, i, instant)) state_[i] = 0;
+  }
+  system_.rates(0, state_, rates_);
+  bool drained = false;
+  for (std::size_t i = 0; i < state_.size(); ++i) {
+    Track& state = launch.state(i);
+    if (state_[i] == state.constant || rates_[i] != 0) continue;
+    state.constant = state.segment.remainder = 0;
+    launch.set_polynomial(i, {&state.constant, 1});
+    drained = true;
+  }
+  if (drained) interrupt();
+  return drained;
+}
+
+bool Integrator::is_magnifying(const Launch& launch) const {
+  if (!magnifier_) return false;
+  const double band = pole_tolerances * launch.kernel.options().tolerance.absolute;
+  for (std::size_t i = 0; i < state_.size(); ++i) {
+    if (magnifier_->factor(i) > 1 && std::abs(launch.state(i).constant) < band) return true;
+  }
+  return false;
 }
 
 bool Integrator::run_dry(Kernel& kernel) {

@@ -2,7 +2,6 @@
 #include <saltus/continuous/ode/pulses.hpp>
 
 namespace saltus {
-namespace {
 
 Interval bounds_of(const Segment& curve, const Time& now, double length) {
   const double age = now - curve.origin;
@@ -19,8 +18,6 @@ Interval bounds_of(const Segment& curve, const Time& now, double length) {
   }
   return bounds;
 }
-
-}  // namespace
 
 double length_before_pulse(const Launch& launch, double length, double last_length) {
   // A pulse may rise to a negligible height from afar, and then only so many times a step.

@@ -5,6 +5,8 @@
 
 namespace saltus {
 
+class Poles;
+
 /// A set of states with their compiled rates. The binding's outputs are each state's rate, and then
 /// for each native right-hand side whether it applies, and its inputs.
 struct OdePlan {
@@ -19,6 +21,7 @@ struct OdePlan {
   std::vector<Expr> rates;   ///< As the model gave them, for messages.
   std::vector<Expr> scopes;  ///< The arms that give any of the rates.
   StepperFactory stepper;
+  std::shared_ptr<const Poles> poles;  ///< Null if there are none.
 
   std::size_t size() const { return rates.size(); }
 };
