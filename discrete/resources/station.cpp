@@ -117,7 +117,7 @@ void Claim::begin() {
 
 // Most who ask find others in line. Behind those, only a new setting could change anything.
 [[gnu::flatten]] bool Station::request(Actor& actor, Claim& claim, double timeout) {
-  actor.set_workplace(&pool_);
+  actor.set_workplace(&capacity_);
   if (!waiting_.puts_last() || is_stale() || timeout < infinity) [[unlikely]] {
     return request_in_full(actor, claim, timeout);
   }
