@@ -45,9 +45,10 @@ SlicedBoundary::SlicedBoundary(Instance& instance, const Plan& plan) : Boundary(
   const double side = on_boundary ? sign_of(std::isnan(slope) ? 0 : slope) : sign_of(gap);
   const double old = side_.constant;
   on_boundary_at_ = on_boundary ? kernel.now() : not_a_number;
-  if (change != Change::jump && std::abs(old) == 1 && (on_boundary || side == -old)) {
-    pass(kernel, 0);
-  }
+  // A tick's first look comes before any block, so a jump there is only a corner of the curve.
+  const bool arrives =
+      change != Change::jump ? on_boundary || side == -old : on_boundary && is_new_tick;
+  if (arrives && std::abs(old) == 1) pass(kernel, 0);
   if (set_side(kernel, side)) flipped_at_ = kernel.now();
 
   if (level_.curve != nullptr) {

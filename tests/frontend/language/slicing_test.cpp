@@ -126,5 +126,15 @@ TEST(Slicing, ReachesTheVeryEndOfATable) {
   EXPECT_NEAR(test::run_loaded(loaded, {.slice = 0.05})["water"], 168, 1e-9);
 }
 
+TEST(Slicing, SeesAPeakThatLastsOneTickAtATablesCorner) {
+  const test::Scratch folder;
+  folder.write("rain.csv", "day,mm\n0,0\n1,3\n2,-2\n3.5,4\n5,4\n");
+  const LoadedModel loaded = load_model_text("let rain = table(\"" + folder.path("rain.csv") +
+                                             "\", outside = hold)\n"
+                                             "when wet: rain(t) >= 3 { }; run until = 5");
+  EXPECT_THAT(test::run_loaded(loaded, {.slice = 0.25}).firings["wet"],
+              testing::ElementsAre(1, 3.25));
+}
+
 }  // namespace
 }  // namespace saltus
