@@ -18,6 +18,7 @@ class SteadyVigil final : public Vigil, public Component {
   }
 
   void predict(Kernel& /*kernel*/, Change /*change*/) override {
+    if (is_uniform()) return let_one_in();
     if (is_ordered()) {
       while (!sleepers_.empty() && is_met(first_sleeper())) wake(first_sleeper());
       return;
@@ -32,15 +33,40 @@ class SteadyVigil final : public Vigil, public Component {
 
   bool holds(Watch& watch) override {
     if (is_met(watch)) return true;
-    if (!sleepers_.contains(watch)) put_to_sleep(watch);
+    if (sleepers_.contains(watch)) return false;
+    // In a uniform line it goes back ahead of all who have never been woken.
+    const auto seniority = static_cast<double>(watch.actor().seniority());
+    is_uniform() ? sleepers_.push(watch, seniority) : put_to_sleep(watch);
     return false;
   }
 
   Description describe() const override { return {"wait", shared_text()}; }
 
  private:
+  /// Holds the place in the instant of the first sleeper, who is woken only if the condition lasts
+  /// until then. So a long line for one thing costs no more than a short one.
+  struct Usher final : Component {
+    explicit Usher(SteadyVigil& served) : Component({.passive = true}), vigil(served) {}
+
+    void stand_in(Kernel& kernel, const Actor& actor) {
+      kernel.cancel(*this);
+      set_turn(Turn::scheduled, actor.seniority());
+      kernel.join_instant(*this);
+    }
+    void fire(Kernel& /*kernel*/) override { vigil.let_one_in(); }
+    Description describe() const override { return vigil.describe(); }
+
+    SteadyVigil& vigil;
+  };
+
+  void let_one_in() {
+    if (sleepers_.empty() || !is_met(first_sleeper())) return;
+    wake(first_sleeper());
+    if (!sleepers_.empty()) usher_.stand_in(scheduler_.kernel(), first_sleeper().actor());
+  }
+
   void take_in(Watch& watch, Verdict verdict) override {
-    put_to_sleep(watch);
+    is_uniform() ? sleepers_.push(watch, infinity) : put_to_sleep(watch);
     if (verdict == Verdict::close) scheduler_.kernel().touch(*this, Change::jump);
   }
 
@@ -49,8 +75,7 @@ class SteadyVigil final : public Vigil, public Component {
   }
 
   void dispose() noexcept override {
-    Component* const self = this;
-    scheduler_.kernel().retire({&self, 1});
+    scheduler_.kernel().retire(std::array<Component*, 2>{this, &usher_});
     scheduler_.pool().destroy(this);
   }
 
@@ -61,6 +86,7 @@ class SteadyVigil final : public Vigil, public Component {
   }
 
   std::pmr::forward_list<Subscription> subscriptions_;
+  Usher usher_{*this};
 };
 
 }  // namespace

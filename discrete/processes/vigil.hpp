@@ -61,6 +61,9 @@ class Vigil {
   void wake(Watch& watch, bool at_once = false);
   Watch& first_sleeper() const { return static_cast<Watch&>(*sleepers_.first().wait); }
 
+  /// Whether the condition is the very same for all.
+  bool is_uniform() const { return own_.empty(); }
+
   /// Whether a sleeper's condition holds only if those before it do.
   bool is_ordered() const;
 

@@ -270,6 +270,33 @@ TEST(WaitUntil, ServesEachOfACrowdByItsOwnAttributes) {
   EXPECT_THAT(results.firings["served"], near({10, 20, 20, 30}));
 }
 
+// With a number of its own in the condition, each waiter takes a turn whenever that turns true.
+TEST(WaitUntil, ALineForOneThingGoesAsIfAllWereWokenButInFewTurns) {
+  const auto run_line = [](const std::string& none) {
+    const LoadedModel loaded = load_model_text(R"(
+      state free = 2, trail = 0
+      resource room(capacity = 1000)
+      process caller(number) {
+        state none = 0
+        use room(units = integer(0, 1)) { wait until free > )" +
+                                               none + R"( timeout integer(1, 200) }
+        trail := mod(31 * trail + number + t, 1000003)
+        if free > 0 { free -= 1; wait integer(0, 5); free += 1 }
+      }
+      every 1 { for k in 1..integer(0, 3) { start caller(10 * t + k) } }
+      every 7 { room.down := bernoulli(0.3) }
+      report trail)");
+    Simulation simulation(loaded.model);
+    simulation.run_until(1000);
+    return std::pair(loaded.reports[0].value(simulation), simulation.counters().firings);
+  };
+  const auto [trail, firings] = run_line("0");
+  const auto [trail_of_all, firings_of_all] = run_line("none");
+  EXPECT_EQ(trail, trail_of_all);
+  EXPECT_LT(firings, 12'000);
+  EXPECT_GT(firings_of_all, 4 * firings);
+}
+
 #ifndef __SANITIZE_ADDRESS__
 TEST(WaitUntil, TakesUnder400BytesAProcessAndAllocatesNothingInSteadyState) {
   const LoadedModel loaded = load_model_text(R"(
