@@ -44,6 +44,11 @@ saltus_add_layer(discrete saltus::continuous)
 # Packing the clock and the draws into one vector makes each wait for the other.
 set_source_files_properties(discrete/reactions/inner_loop.cpp PROPERTIES
   COMPILE_OPTIONS -fno-tree-slp-vectorize)
+# These have flags of their own, or little use for the precompiled headers.
+file(GLOB apart core/cluster/*.cpp core/data/*.cpp)
+set_source_files_properties(${apart} continuous/steppers/shifted_lu.cpp
+  continuous/ode/sliced_block.cpp discrete/reactions/inner_loop.cpp
+  PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 if(SALTUS_FRONTEND)
   add_subdirectory(frontend)
 endif()

@@ -36,6 +36,9 @@ function(saltus_add_layer layer)
   target_link_libraries(saltus_${layer} PUBLIC ${ARGN})
   target_link_libraries(saltus_all INTERFACE saltus_${layer})
   saltus_set_flags(saltus_${layer})
+  # Reading these took nearly half of the build.
+  target_precompile_headers(saltus_${layer} PRIVATE <algorithm> <map> <unordered_set> <variant>
+    <fmt/core.h> <saltus/core/compiler.hpp> <saltus/core/simulation.hpp>)
   if(Eigen3::Eigen IN_LIST ARGN)
     # Eigen picks its alignment, and so its allocator, from -march. Were that to differ between the
     # library and a program, one would free the other's vectors wrongly.

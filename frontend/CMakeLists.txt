@@ -8,7 +8,7 @@ set_source_files_properties(report/summary_json.cpp PROPERTIES
   COMPILE_DEFINITIONS SALTUS_VERSION="${PROJECT_VERSION}")
 # These run once and are slow to optimise.
 set_source_files_properties(cli/arguments.cpp report/comparison_files.cpp
-  report/summary_json.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  report/summary_json.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 # libSBML's own CMake files need the headers of libraries that we never include.
 find_path(SBML_INCLUDE_DIR sbml/packages/comp/extension/CompExtension.h)
@@ -18,7 +18,8 @@ if(SBML_INCLUDE_DIR AND SBML_LIBRARY)
   target_include_directories(saltus_frontend SYSTEM PRIVATE ${SBML_INCLUDE_DIR})
   target_link_libraries(saltus_frontend PRIVATE ${SBML_LIBRARY})
   set_source_files_properties(sbml/load.cpp PROPERTIES COMPILE_DEFINITIONS SALTUS_HAS_LIBSBML)
-  set_source_files_properties(${sbml_sources} PROPERTIES COMPILE_OPTIONS -O1)
+  set_source_files_properties(${sbml_sources} PROPERTIES
+    COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
 else()
   message(STATUS "libSBML with its comp package was not found: SBML files will be refused")
   set_source_files_properties(${sbml_sources} PROPERTIES HEADER_FILE_ONLY ON)

@@ -1,4 +1,5 @@
 #include <saltus/continuous/steppers/dense_output.hpp>
+#include <saltus/core/numbers.hpp>
 
 namespace saltus {
 namespace {
@@ -32,7 +33,6 @@ const double* DenseOutputStepper::unscale(const double* scaled) {
 
 AdaptiveStepper::Attempt DenseOutputStepper::attempt(OdeSystem& system, const StepRequest& request,
                                                      double length, std::span<double> terms) {
-  constexpr double infinity = std::numeric_limits<double>::infinity();
   for (std::size_t i = 0; i < units_.size(); ++i) {
     const double reach = std::abs(request.state[i]) + length * std::abs(start_rates()[i]);
     units_[i] = std::max(request.tolerance.at(reach), std::numeric_limits<double>::min());
