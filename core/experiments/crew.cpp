@@ -58,8 +58,8 @@ class Crew {
  private:
   using Lock = Work::Lock;
 
-  /// The calling thread takes the opening, and alone reports progress. Among several it
-  /// then gives its place to a new one, as what it allocates shares cache lines with the model.
+  /// The calling thread takes the opening, and alone reports progress. Among several it then gives
+  /// its place to a new one, as what it allocates shares cache lines with the model.
   void lead(const Share& opening) {
     const Pulse pulse = [this](double time) { return report(time); };
     if (hands_ == 1) {
