@@ -1,15 +1,12 @@
 #include <algorithm>
+#include <saltus/core/sanitizer.hpp>
 #include <saltus/discrete/processes/pool.hpp>
 
 namespace saltus {
 namespace {
 
 // Reused blocks would hide a use after free from the sanitizer.
-#ifdef __SANITIZE_ADDRESS__
-constexpr bool is_pooling = false;
-#else
-constexpr bool is_pooling = true;
-#endif
+constexpr bool is_pooling = SALTUS_UNDER_ASAN == 0;
 
 }  // namespace
 

@@ -1,6 +1,7 @@
 // Many processes in `until` at once, which share one prediction.
 
 #include <numeric>
+#include <saltus/core/sanitizer.hpp>
 #include <support/diary.hpp>
 #include <support/heap_use.hpp>
 
@@ -258,7 +259,7 @@ TEST(Crowd, RefusesToAwaitOneUntilTwice) {
   expect_failure(simulation, 9, Failure::invalid, 2, 0, "only once");
 }
 
-#ifndef __SANITIZE_ADDRESS__
+#if !SALTUS_UNDER_ASAN  // It does without the pool.
 TEST(Crowd, TakesUnder400BytesAProcessWhateverItsThresholds) {
   constexpr int count = 65'000;
   for (const bool moves : {false, true}) {

@@ -1,3 +1,4 @@
+#include <saltus/core/sanitizer.hpp>
 #include <support/diary.hpp>
 #include <support/heap_use.hpp>
 
@@ -248,6 +249,7 @@ TEST(Process, ThatStartsItselfWithoutEndFails) {
   expect_failure(simulation, 5, Failure::cascade, 2, 0, "'twin'");
 }
 
+#if !SALTUS_UNDER_ASAN  // It does without the pool.
 Process visitor(Run& run, Resource desk, Store<int> slips) {
   co_await run[slips].put(1);
   const Hold hold = co_await run[desk].seize();
@@ -255,7 +257,6 @@ Process visitor(Run& run, Resource desk, Store<int> slips) {
   co_await run[slips].take();
 }
 
-#ifndef __SANITIZE_ADDRESS__
 TEST(Process, AllocatesNothingInSteadyState) {
   Model model;
   const Resource desk(model, "desk", 3);

@@ -1,3 +1,4 @@
+#include <saltus/core/sanitizer.hpp>
 #include <saltus/discrete/discrete.hpp>
 #include <support/heap_use.hpp>
 
@@ -297,7 +298,7 @@ TEST(WaitUntil, ALineForOneThingGoesAsIfAllWereWokenButInFewTurns) {
   EXPECT_GT(firings_of_all, 4 * firings);
 }
 
-#ifndef __SANITIZE_ADDRESS__
+#if !SALTUS_UNDER_ASAN  // It does without the pool.
 TEST(WaitUntil, TakesUnder400BytesAProcessAndAllocatesNothingInSteadyState) {
   const LoadedModel loaded = load_model_text(R"(
     state tank = 0, called = 0
