@@ -44,7 +44,11 @@ Instance::~Instance() { destroy_components(); }
 
 void Instance::destroy_components() {
   kernel_.retire(components_);
-  for (auto last = components_.rbegin(); last != components_.rend(); ++last) std::destroy_at(*last);
+  // A block that ends leaves its imports constant, which makes their readers here stale anew.
+  for (auto last = components_.rbegin(); last != components_.rend(); ++last) {
+    kernel_.retire({&*last, 1});
+    std::destroy_at(*last);
+  }
   for (const auto& [track, history] : histories_) track->history = nullptr;
 }
 
