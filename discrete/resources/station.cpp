@@ -181,7 +181,8 @@ void Station::release(Actor& actor) {
 
 void Station::release(Actor& actor, double units) {
   Claim* const claim = latest_claim_of(actor);
-  claim != nullptr&& units == claim->units_ ? end(*claim) : release_in_parts(actor, units);
+  if (claim != nullptr && units == claim->units_) return end(*claim);
+  release_in_parts(actor, units);
 }
 
 void Station::refuse_release(const Actor& actor, double units, double held) const {

@@ -141,7 +141,7 @@ std::uint32_t Coder::compute_node(const Expr& node) {
     instruction.a = add_datum(node.value());
   } else if (node.is_variable()) {
     instruction.kind = node.variable().id == clock_time.id ? Kind::clock : Kind::read;
-    instruction.a = add_datum(node.variable().id);
+    if (instruction.kind == Kind::read) instruction.a = add_datum(node.variable().id);
     reads_.push_back(node.variable());
   } else {
     const std::span<const Expr> operands = node.operands();
